@@ -1,0 +1,1 @@
+"""Trained files, one folder for each source language."""

@@ -1,0 +1,1 @@
+"""When to wait, commit or predict."""

@@ -1,0 +1,1 @@
+"""Guesses at how a sentence goes on."""

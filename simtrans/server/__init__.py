@@ -1,0 +1,1 @@
+"""gRPC and websocket in front of one engine."""

@@ -1,0 +1,1 @@
+"""From what a recogniser sends to segments of stable words."""

@@ -1,0 +1,1 @@
+"""The black boxes that translate."""
