@@ -1,0 +1,5 @@
+import sys
+
+from simtrans.cli.main import main
+
+sys.exit(main())

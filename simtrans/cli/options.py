@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from simtrans.errors import SimtransError
+
+if TYPE_CHECKING:
+    from simtrans.interpreter import Interpreter
+
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("models")
+    group.add_argument(
+        "--translator",
+        metavar="T",
+        help="a hub name, a folder or python:module:function "
+        "(default: Helsinki-NLP/opus-mt-de-en, or else google/flan-t5-base)",
+    )
+    group.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    group.add_argument("--predictor", type=Path, metavar="DIR", help="from `train predictor`")
+    group.add_argument("--policy-file", type=Path, metavar="FILE", help="from `train policy`")
+
+
+def add_server_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--server", metavar="URL", help="use a running server: ws://host:8080 or grpc://host:50051"
+    )
+
+
+def check_server_option(arguments: Namespace) -> None:
+    if arguments.server and (arguments.translator or arguments.predictor or arguments.policy_file):
+        raise SimtransError("with --server, the models are the server's; leave out their options")
+
+
+def load_interpreter(arguments: Namespace) -> "Interpreter":
+    from simtrans.interpreter import Interpreter
+
+    return Interpreter(
+        arguments.translator,
+        device=arguments.device,
+        policy_file=arguments.policy_file,
+        predictor=arguments.predictor,
+    )
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

@@ -1,0 +1,60 @@
+"""Runs scripted speakers on an engine, each awaiting the answer to every message."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from threading import Event
+from time import perf_counter
+from typing import Generic, TypeVar
+
+from simtrans.engine import Engine
+from simtrans.messages import Message
+from simtrans.session import Session
+
+CONCURRENT_SPEAKERS = 32
+
+Label = TypeVar("Label")
+
+
+@dataclass
+class Script(Generic[Label]):
+    session: Session
+    messages: Iterable[Message]
+    label: Label
+    """The caller's own, to know the script again."""
+    answers: list[str] = field(default_factory=list)
+    """The text that each message caused."""
+    seconds: list[float] = field(default_factory=list)
+    """How long each message waited for its answer."""
+
+
+def play(
+    engine: Engine, scripts: Iterable[Script[Label]], at_once: int = CONCURRENT_SPEAKERS
+) -> Iterator[Script[Label]]:
+    """Yield the scripts as they finish. Time stands still, so no silence ends a segment."""
+    replied = Event()
+    engine.wake = replied.set
+    waiting = iter(scripts)
+    playing: list[Iterator[Script[Label] | None]] = []
+    while playing := [*playing, *map(_speak, islice(waiting, at_once - len(playing)))]:
+        for speaker in list(playing):
+            if finished := next(speaker):
+                playing.remove(speaker)
+                yield finished
+        replied.clear()
+        if playing and not engine.step():
+            replied.wait()
+
+
+def _speak(script: Script[Label]) -> Iterator[Script[Label] | None]:
+    session = script.session
+    for message in script.messages:
+        start = perf_counter()
+        session.send(message)
+        while session.busy and not session.error:
+            yield None
+        if session.error:
+            raise session.error
+        script.answers.append("".join(update.text for update in session.take_updates()))
+        script.seconds.append(perf_counter() - start)
+    yield script

@@ -1,0 +1,20 @@
+"""What a session knows of a policy."""
+
+from abc import ABC, abstractmethod
+
+from simtrans.asking import Asking
+from simtrans.segment import Segment
+
+
+class Policy(ABC):
+    """Holds no state of its own: what it must remember goes into the segment's notes."""
+
+    lag: float | None = None
+
+    @abstractmethod
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        """Write what the words so far allow, and end with `segment.wait`."""
+
+    def review(self, segment: Segment, lag_excess: float) -> float:
+        """Give the session's new `lag_excess` after a finished segment."""
+        return lag_excess

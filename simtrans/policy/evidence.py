@@ -1,0 +1,43 @@
+"""What the learned policy knows when it decides on one token."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from simtrans.predict.base import Guesses
+from simtrans.translators.base import END, Continuation, opens_word
+
+
+class Action(IntEnum):
+    """Each action that writes is the index of the hypothesis whose token it writes."""
+
+    COMMIT = 0
+    NEXT_WORD = 1
+    VERB = 2
+    WAIT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    source: tuple[str, ...]
+    written: tuple[str, ...]
+    word_closed: bool
+    guesses: Guesses
+    continuations: tuple[Continuation, ...]
+    """Of the bare prefix, the guessed next word and the guessed verb."""
+    passed_over: tuple[tuple[str, ...], ...]
+    """The hypotheses' tokens at each earlier wait before this token, oldest first."""
+    written_now: int
+    """Tokens written since the last source word."""
+
+    @property
+    def backlog(self) -> int:
+        """Words read less words begun."""
+        return len(self.source) - sum(map(opens_word, self.written))
+
+    @property
+    def candidates(self) -> dict[Action, str]:
+        """The distinct tokens on offer. A guess is credited only with one that commit lacks."""
+        offers: dict[str, Action] = {}
+        for action, continuation in zip(Action, self.continuations, strict=False):
+            offers.setdefault(continuation.token, action)
+        return {action: token for token, action in offers.items() if token != END}

@@ -1,0 +1,91 @@
+"""The policies that learn nothing. None of them ends a sentence before the source does."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from simtrans.alignment import common_length, has_letters
+from simtrans.asking import Asking
+from simtrans.policy.base import Policy
+from simtrans.segment import Segment
+from simtrans.translators.base import END, opens_word
+
+
+class Batch(Policy):
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        yield from ()
+
+
+class WaitK(Policy):
+    """Stays `lag` words behind."""
+
+    lag: int
+
+    def __init__(self, lag: int = 3) -> None:
+        self.lag = lag
+
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        allowed = segment.read - self.lag + 1
+        if segment.written >= allowed:
+            return
+        while True:
+            (bare,) = yield from segment.propose()
+            is_ahead = segment.written >= allowed and opens_word(bare.token)
+            if bare.token == END or is_ahead or not segment.has_room_for(bare.token):
+                break
+            segment.write(bare.token)
+        segment.wait(bare.token)
+
+
+class HoldN(Policy):
+    """Writes the prefix's translation but for its last `lag` words."""
+
+    lag: int
+
+    def __init__(self, lag: int = 4) -> None:
+        self.lag = lag
+
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        words = _words((yield from segment.look_ahead()))
+        _write_words(segment, words, len(words) - self.lag)
+
+
+class Monotone(HoldN):
+    def __init__(self) -> None:
+        super().__init__(0)
+
+
+class LocalAgreement(Policy):
+    """Writes the words on which the last `lag` translations agree."""
+
+    lag: int
+
+    def __init__(self, lag: int = 2) -> None:
+        self.lag = lag
+
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        rest = yield from segment.look_ahead()
+        written = len(segment.tokens)
+        recent = segment.state.notes = [*segment.state.notes, [*segment.tokens, *rest]][-self.lag :]
+        if len(recent) == self.lag:
+            words = _words(rest)
+            agreed = min(common_length(words, _words(earlier[written:])) for earlier in recent)
+            _write_words(segment, words, agreed)
+
+
+def _words(tokens: Sequence[str]) -> list[list[str]]:
+    """Group tokens into words, without the punctuation that closes the whole."""
+    end = len(tokens)
+    while end and not has_letters(tokens[end - 1]):
+        end -= 1
+    words: list[list[str]] = []
+    for token in tokens[:end]:
+        if opens_word(token) or not words:
+            words.append([])
+        words[-1].append(token)
+    return words
+
+
+def _write_words(segment: Segment, words: list[list[str]], count: int) -> None:
+    for token in chain.from_iterable(words[: max(count, 0)]):
+        segment.write(token)
+    segment.wait(words[count][0] if 0 <= count < len(words) else END)

@@ -1,0 +1,83 @@
+"""Waits, commits or predicts, whichever costs least. Waiting has a price, set by the lag."""
+
+from collections.abc import Callable, Sequence
+from math import exp, log1p
+
+from simtrans.asking import Asking, Call
+from simtrans.latency import laal
+from simtrans.policy.base import Policy
+from simtrans.policy.evidence import Action, Evidence
+from simtrans.policy.network import RegretNetwork
+from simtrans.predict.base import Predictor
+from simtrans.segment import Segment
+
+DEFAULT_LAG = 3.5
+BACKLOG_EXPONENT = 1.0
+"""A wait delays every word behind it, so its price grows with the backlog."""
+CORRECTION_GAIN = 0.03
+MAX_LAG_EXCESS = 60.0
+
+
+class LearnedPolicy(Policy):
+    lag: float
+
+    def __init__(
+        self, predictor: Predictor, network: RegretNetwork, lag: float, log_price: float
+    ) -> None:
+        self.lag = lag
+        self._predictor = predictor
+        self._network = network
+        self._log_price = log_price
+        self.on_decision: Callable[[Evidence, Action], None] = lambda _evidence, _action: None
+
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        state = segment.state
+        guesses = yield Call(self._predictor.guess, state.words)
+        shown = len(state.tokens)
+        while True:
+            continuations = yield from segment.propose((guesses.next_word, guesses.verb))
+            written_now = len(segment.tokens) - shown
+            evidence = Evidence(
+                source=tuple(state.covered),
+                written=segment.tokens,
+                word_closed=segment.word_closed,
+                guesses=guesses,
+                continuations=tuple(continuations),
+                passed_over=() if written_now else tuple(map(tuple, state.notes)),
+                written_now=written_now,
+            )
+            action = yield from self._choose(evidence, lag_excess)
+            if action != Action.WAIT and not segment.has_room_for(continuations[action].token):
+                action = Action.WAIT
+            self.on_decision(evidence, action)
+            if action == Action.WAIT:
+                break
+            segment.write(continuations[action].token)
+        segment.wait(continuations[Action.COMMIT].token)
+        if len(state.tokens) > shown:
+            state.notes = []
+        if segment.tokens == evidence.written:
+            state.notes.append([continuation.token for continuation in continuations])
+
+    def review(self, segment: Segment, lag_excess: float) -> float:
+        # A short segment cannot run as far behind as the setting, whatever the policy does.
+        if segment.read < 2 * self.lag or not segment.state.delays:
+            return lag_excess
+        excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
+        return min(max(excess, -MAX_LAG_EXCESS), MAX_LAG_EXCESS)
+
+    def regrets(self, evidence: Evidence) -> Asking[Sequence[float]]:
+        estimates: list[float] = yield Call(self._network, evidence)
+        return estimates
+
+    def _choose(self, evidence: Evidence, lag_excess: float) -> Asking[Action]:
+        costs = {
+            Action.WAIT: exp(
+                self._log_price
+                + CORRECTION_GAIN * lag_excess
+                + BACKLOG_EXPONENT * log1p(max(evidence.backlog, 0))
+            )
+        }
+        if candidates := evidence.candidates:
+            costs.update(zip(candidates, (yield from self.regrets(evidence)), strict=True))
+        return min(costs, key=costs.__getitem__)

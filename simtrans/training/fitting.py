@@ -1,0 +1,40 @@
+"""Fits one round's classifier to the oracle's regrets."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from math import ceil
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from simtrans.policy.network import Classifier, encode
+from simtrans.training.oracle import Example
+
+EPOCHS = 6
+BATCH_SIZE = 256
+LEARNING_RATE = 3e-3
+
+
+def fit_classifier(
+    examples: Sequence[Example], previous: Classifier | None, device: torch.device
+) -> Classifier:
+    """Start from the previous round's classifier, so that its sentences are not wasted."""
+    features, words = encode([example.evidence for example in examples], device)
+    regrets = torch.tensor([r for example in examples for r in example.regrets], device=device)
+    if previous:
+        classifier = deepcopy(previous)
+    else:
+        classifier = Classifier(features.shape[1]).to(device)
+        classifier.mean.copy_(features.mean(dim=0))
+        classifier.deviation.copy_(features.std(dim=0, correction=0).clamp_min(0.1))
+    optimizer = torch.optim.AdamW(classifier.train().parameters(), weight_decay=0.05)
+    steps = EPOCHS * ceil(len(regrets) / BATCH_SIZE)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, total_steps=steps)
+    for _ in range(EPOCHS):
+        for batch in torch.randperm(len(regrets)).to(device).split(BATCH_SIZE):
+            logits = classifier(features[batch], words[batch])
+            optimizer.zero_grad()
+            binary_cross_entropy_with_logits(logits, regrets[batch]).backward()
+            optimizer.step()
+            schedule.step()
+    return classifier.eval()

@@ -1,0 +1,58 @@
+"""The black box: given sources and the committed text, how does the translation go on?
+
+A token is the translator's own unit. It carries its own space, so one that opens a word starts
+with " " and the text is the concatenation of the tokens.
+"""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Protocol
+
+END = ""
+"""The token that ends a translation."""
+
+_CLOSERS = frozenset('.,;:!?)]"%…')
+
+
+def opens_word(token: str) -> bool:
+    return token.startswith(" ")
+
+
+def leaves_word_whole(token: str) -> bool:
+    """Whether a token can follow a word that the reader has seen, without changing the word."""
+    return opens_word(token) or _CLOSERS.issuperset(token)
+
+
+class Handle:
+    """Names an open segment. A translator may keep a cache for it until it is dropped."""
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    handle: Handle
+    source: str
+    committed: tuple[str, ...]
+    guesses: tuple[str, ...] = ()
+    """Each is appended to the source to make one more hypothesis."""
+    word_closed: bool = False
+    """The last word has been shown, so the next token must leave it whole."""
+    final: bool = False
+    """The source is complete: take no short cuts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Continuation:
+    token: str
+    probabilities: Mapping[str, float] | None = None
+    """The likeliest tokens, best first, if the translator tells."""
+
+
+class Translator(Protocol):
+    name: str
+
+    def submit(self, queries: Sequence[Query]) -> list[Future[list[Continuation]]]:
+        """Answer each query, now or later: the bare source's continuation, then each guess's."""
+
+    def can_spell(self, text: str) -> bool:
+        """Whether every character of the text can pass through the translator."""

@@ -1,0 +1,62 @@
+"""From a model's folder to a `NeuralTranslator`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from simtrans.errors import SimtransError
+from simtrans.translators.int8 import quantize
+from simtrans.translators.linear import Packer, Precision, fastest_precision, pack_linear
+from simtrans.translators.marian import convert_marian
+from simtrans.translators.neural import EXACT, RECENT, NeuralTranslator, Refresh
+from simtrans.translators.t5 import convert_t5
+from simtrans.translators.transformer import Transformer
+from simtrans.translators.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class _Family:
+    convert: Callable[[Any, Packer], Transformer]
+    vocabulary: Callable[[Path, Any], Vocabulary]
+    approximate: bool
+    """Whether int8 and reused state have been checked on real weights."""
+
+
+_FAMILIES = {
+    "t5": _Family(convert_t5, Vocabulary.of_t5, approximate=True),
+    "marian": _Family(convert_marian, Vocabulary.of_marian, approximate=False),
+}
+
+
+def load_checkpoint(
+    name: str,
+    folder: Path,
+    device: torch.device,
+    precision: Precision | None = None,
+    refresh: Refresh | None = None,
+) -> NeuralTranslator:
+    """Load a model; by default with every short cut that is safe for its family."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        config = transformers.AutoConfig.from_pretrained(folder)
+        if config.model_type not in _FAMILIES:
+            raise SimtransError(f"{name} is a {config.model_type} model; simtrans runs T5, Marian")
+        family = _FAMILIES[config.model_type]
+        vocabulary = family.vocabulary(folder, config)
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise SimtransError(f"cannot load the translator {name}: {error}") from error
+    convert = partial(family.convert, model.requires_grad_(False).to(device))
+    precision = precision or fastest_precision(device, allow_int8=family.approximate)
+    if precision == "int8":
+        transformer = quantize(convert, vocabulary)
+    else:
+        transformer = convert(partial(pack_linear, precision=precision))
+    refresh = refresh or (RECENT if family.approximate else EXACT)
+    return NeuralTranslator(name, transformer, vocabulary, refresh)

@@ -1,0 +1,83 @@
+"""Packs the new tokens of many segments into rows, and says which slots each row attends to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from simtrans.translators.slots import PADDING_SLOT, Run
+
+Group = Sequence[Run]
+"""The hypotheses of one segment."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """Neighbouring segments with equally many rows, which attend in one call."""
+
+    rows: slice
+    slots: Tensor  # [segments * keys]
+    visible: Tensor  # [segments, queries, keys]
+    distance: Tensor  # [segments, queries, keys], the key's position less the query's
+
+
+def row_count(group: Group) -> int:
+    return sum(len(run.ids) - run.kept for run in group)
+
+
+class Layout:
+    """The rows of one pass. Groups sorted by `row_count` give the fewest blocks."""
+
+    def __init__(self, groups: Sequence[Group], device: torch.device) -> None:
+        self._groups = groups
+        self._device = device
+        runs = [run for group in groups for run in group]
+        rows = [
+            (run.ids[position], position, run.slots[position])
+            for run in runs
+            for position in range(run.kept, len(run.ids))
+        ]
+        self.ids, self.positions, self.slots = torch.tensor(rows, device=device).T.contiguous()
+        self.last_rows = [end - 1 for end in accumulate(row_count([run]) for run in runs)]
+
+    def blocks(self, attended: Sequence[Group]) -> list[Block]:
+        """Let each run's rows see the run in the same place of `attended`."""
+        blocks = []
+        start = 0
+        pairs = zip(self._groups, attended, strict=True)
+        for queries, alike in groupby(pairs, key=lambda pair: row_count(pair[0])):
+            members = list(alike)
+            rows = slice(start, start + queries * len(members))
+            blocks.append(self._block(rows, queries, members))
+            start = rows.stop
+        return blocks
+
+    def _block(self, rows: slice, queries: int, members: list[tuple[Group, Group]]) -> Block:
+        # A slot that several hypotheses share is read once.
+        positions_of = [
+            {slot: position for run in attended for position, slot in enumerate(run.slots)}
+            for _, attended in members
+        ]
+        width = max(map(len, positions_of))
+        slots = np.full((len(members), width), PADDING_SLOT)
+        positions = np.zeros_like(slots)
+        visible = np.zeros((len(members), queries, width), dtype=bool)
+        for index, (position_of, member) in enumerate(zip(positions_of, members, strict=True)):
+            slots[index, : len(position_of)] = list(position_of)
+            positions[index, : len(position_of)] = list(position_of.values())
+            column_of = {slot: column for column, slot in enumerate(position_of)}
+            row = 0
+            for run, seen in zip(*member, strict=True):
+                end = row + row_count([run])
+                visible[index, row:end, [column_of[slot] for slot in seen.slots]] = True
+                row = end
+        key_positions = torch.from_numpy(positions).to(self._device)
+        return Block(
+            rows,
+            torch.from_numpy(slots).to(self._device).flatten(),
+            torch.from_numpy(visible).to(self._device),
+            key_positions[:, None, :] - self.positions[rows].view(-1, queries, 1),
+        )

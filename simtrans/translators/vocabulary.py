@@ -1,0 +1,67 @@
+"""Between text, tokens and a SentencePiece model's ids."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sentencepiece import SentencePieceProcessor
+
+from simtrans.translators.base import END
+
+
+class Vocabulary:
+    def __init__(
+        self,
+        splitter: SentencePieceProcessor,
+        source_ids: Mapping[str, int],
+        target_ids: Mapping[str, int],
+        start_id: int,
+        prompt: str = "",
+    ) -> None:
+        self._splitter = splitter
+        self._source_ids = source_ids
+        self._start_id = start_id
+        self._prompt = prompt
+        self._target_ids = {
+            _token(piece): number
+            for piece, number in target_ids.items()
+            if piece not in ("<pad>", "<unk>")
+        }
+        self.tokens = {number: token for token, number in self._target_ids.items()}
+        """What may be written, by id."""
+
+    @classmethod
+    def of_t5(cls, folder: Path, config: Any) -> "Vocabulary":
+        splitter = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
+        pieces = splitter.id_to_piece(list(range(len(splitter))))
+        ids = {piece: number for number, piece in enumerate(pieces)}
+        prompt = "translate German to English: "
+        return cls(splitter, ids, ids, config.decoder_start_token_id, prompt)
+
+    @classmethod
+    def of_marian(cls, folder: Path, config: Any) -> "Vocabulary":
+        splitter = SentencePieceProcessor(model_file=str(folder / "source.spm"))
+        target = "vocab.json" if config.share_encoder_decoder_embeddings else "target_vocab.json"
+        source_ids = json.loads((folder / "vocab.json").read_bytes())
+        target_ids = json.loads((folder / target).read_bytes())
+        return cls(splitter, source_ids, target_ids, config.decoder_start_token_id)
+
+    def source_ids(self, text: str) -> list[int]:
+        unknown = self._source_ids["<unk>"]
+        pieces = [*self._splitter.encode(self._prompt + text, out_type=str), "</s>"]
+        return [self._source_ids.get(piece, unknown) for piece in pieces]
+
+    def split(self, text: str) -> tuple[str, ...]:
+        """Cut target text into tokens, for models whose two languages share their pieces."""
+        return tuple(map(_token, self._splitter.encode(text, out_type=str)))
+
+    def target_ids(self, tokens: tuple[str, ...]) -> list[int]:
+        return [self._start_id, *(self._target_ids[token] for token in tokens)]
+
+    def can_spell(self, text: str) -> bool:
+        return all(piece in self._source_ids for piece in self._splitter.encode(text, out_type=str))
+
+
+def _token(piece: str) -> str:
+    return END if piece == "</s>" else piece.replace("▁", " ")
