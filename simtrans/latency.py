@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 
-def laal(delays: Sequence[float], source_length: int, reference_length: int = 0) -> float:
+def laal(delays: Sequence[float], source_length: float, reference_length: int = 0) -> float:
     """Length-adaptive average lagging of one sentence with output."""
     rate = source_length / max(len(delays), reference_length)
     lags = []

@@ -1,0 +1,123 @@
+"""Evaluates the engine in this process, and notes the learned policy's decisions."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+from simtrans.driver import Script, play
+from simtrans.evaluation.replay import replay
+from simtrans.evaluation.sharing import SharedPredictor, SharedTranslator
+from simtrans.evaluation.systems import System
+from simtrans.evaluation.takes import Decision, Speech, Take
+from simtrans.interpreter import Interpreter
+from simtrans.language import GERMAN_MODELS
+from simtrans.messages import Message, Settings
+from simtrans.policy.base import Policy
+from simtrans.policy.catalog import Catalog
+from simtrans.policy.evidence import Action, Evidence
+from simtrans.policy.learned import LearnedPolicy
+from simtrans.session import Session
+from simtrans.stream import word_by_word
+
+
+class LocalSystem(System):
+    """`policy_file` and `predictor` are those that the interpreter was given."""
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        at_once: int,
+        *,
+        share: bool = False,
+        policy_file: Path | None = None,
+        predictor: Path | None = None,
+    ) -> None:
+        super().__init__(at_once)
+        self.interpreter = interpreter
+        self._engine = engine = interpreter.engine
+        self._translator = SharedTranslator(engine.translator) if share else engine.translator
+        guesser = SharedPredictor(interpreter.predictor) if share else interpreter.predictor
+        self._catalog = Catalog(guesser, interpreter.trained)
+        self._learned_models = {
+            "policy-file": _digest(policy_file or GERMAN_MODELS / "policy.safetensors"),
+            "predictor": _digest(predictor or GERMAN_MODELS / "predictor"),
+        }
+
+    def resolve(self, settings: Settings) -> Settings:
+        if settings.policy in ("batch", "monotone"):
+            return replace(settings, lag=None)
+        return replace(settings, lag=self._catalog(settings).lag)
+
+    def describe(self, settings: Settings) -> dict[str, str]:
+        return {
+            "translator": self._translator.name,
+            "device": self.interpreter.device.type,
+            **(self._learned_models if settings.policy == "learned" else {}),
+        }
+
+    def make_policy(self, settings: Settings, speech: Speech) -> Policy:
+        return self._catalog(settings)
+
+    def speak(
+        self, settings: Settings, speeches: Mapping[int, Speech]
+    ) -> Iterator[tuple[int, Take]]:
+        if any(speech.times for speech in speeches.values()):
+            yield from ((at, self._replay(settings, speech)) for at, speech in speeches.items())
+            return
+        scripts = (self._script(settings, at, speech) for at, speech in speeches.items())
+        for script in play(self._engine, scripts, self.at_once):
+            self._engine.close(script.session)
+            index, decisions = script.label
+            yield index, replace(Take.word_by_word(script.answers), decisions=decisions)
+
+    def _script(
+        self, settings: Settings, index: int, speech: Speech
+    ) -> Script[tuple[int, list[Decision]]]:
+        answers: list[str] = []
+        session, decisions = self._open(settings, speech, lambda: len(answers) + 1)
+        return Script(session, word_by_word(speech.words), (index, decisions), answers)
+
+    def _replay(self, settings: Settings, speech: Speech) -> Take:
+        read = 0
+        session, decisions = self._open(settings, speech, lambda: read)
+
+        def exchange(message: Message, sent: int) -> str:
+            nonlocal read
+            read = sent
+            (script,) = play(self._engine, [Script(session, [message], None)])
+            return script.answers[0]
+
+        take = replay(speech, exchange)
+        self._engine.close(session)
+        return replace(take, decisions=decisions)
+
+    def _open(
+        self, settings: Settings, speech: Speech, words_sent: Callable[[], int]
+    ) -> tuple[Session, list[Decision]]:
+        decisions: list[Decision] = []
+        policy = self.make_policy(settings, speech)
+        if isinstance(policy, LearnedPolicy):
+            policy.on_decision = lambda evidence, action: decisions.append(
+                _decision(words_sent(), evidence, action)
+            )
+        return self._engine.open(settings, self._translator, policy), decisions
+
+
+def _decision(read: int, evidence: Evidence, action: Action) -> Decision:
+    offers = evidence.continuations
+    return Decision(
+        read,
+        evidence.guesses.next_word,
+        evidence.guesses.verb,
+        tuple(offer.token for offer in offers),
+        tuple(round(100 * o.probabilities[o.token]) if o.probabilities else None for o in offers),
+        int(action),
+    )
+
+
+def _digest(path: Path) -> str:
+    digest = sha256()
+    for file in sorted(filter(Path.is_file, [path, *path.rglob("*")])):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:12]
