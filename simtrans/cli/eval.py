@@ -46,6 +46,13 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--at-once", type=positive_integer, metavar="N", help="sessions that run together"
     )
+    parser.add_argument(
+        "--reward-sentences",
+        type=int,
+        default=30,
+        metavar="N",
+        help="the sample for the plot of reward; 0 leaves it out (default: %(default)s)",
+    )
     add_server_option(parser)
     add_model_options(parser)
     parser.set_defaults(run=run)
@@ -64,10 +71,12 @@ def add_scoring_options(parser: ArgumentParser, *, output_required: bool) -> Non
 
 def run(arguments: Namespace) -> None:
     from simtrans.evaluation.output import OutputFolder
+    from simtrans.evaluation.report import make_pages
     from simtrans.evaluation.scores import Scored, summarise
     from simtrans.evaluation.sweep import evaluate
     from simtrans.evaluation.table import as_text
     from simtrans.evaluation.talks import load_aligner
+    from simtrans.evaluation.yardsticks import sample_rewards
 
     # Faults in the arguments and the files are told before the model loads.
     check_server_option(arguments)
@@ -77,12 +86,14 @@ def run(arguments: Namespace) -> None:
         load_aligner()
     output = OutputFolder(arguments.output, arguments.overwrite)
 
-    system = _open_system(arguments, is_sweep=len(wanted) > 1)
+    system, oracle = _open_systems(arguments, is_sweep=len(wanted) > 1)
     sweep = dict.fromkeys(map(system.resolve, wanted))
     results = [evaluate(system, settings, sentences, output.journal) for settings in sweep]
     scored = [Scored.of(result, arguments.beta) for result in results]
     scores = summarise(scored)
-    output.save(scores, {}, results)
+    count = arguments.reward_sentences
+    rewards = sample_rewards(system, oracle, sentences, results, count, output.journal)
+    output.save(scores, make_pages(scored, scores, rewards), results)
     print(as_text(scores))
 
 
@@ -123,20 +134,19 @@ def _read_sentences(arguments: Namespace) -> list[Sentence]:
     return read_cues(arguments.cues) if arguments.cues else fetch_test_set(arguments.test_set)
 
 
-def _open_system(arguments: Namespace, *, is_sweep: bool) -> "System":
+def _open_systems(arguments: Namespace, *, is_sweep: bool) -> tuple["System", "System | None"]:
+    """Give the system and, if its models are at hand, their oracle."""
     # Lag in seconds includes compute, which neighbours would add to and sharing would hide.
     at_once = 1 if arguments.cues else arguments.at_once
     if arguments.server:
         from simtrans.evaluation.systems import ServerSystem
 
-        return ServerSystem(arguments.server, at_once or SERVER_SESSIONS)
+        return ServerSystem(arguments.server, at_once or SERVER_SESSIONS), None
     from simtrans.driver import CONCURRENT_SPEAKERS
+    from simtrans.evaluation.hindsight import OracleSystem
     from simtrans.evaluation.local import LocalSystem
 
-    return LocalSystem(
-        load_interpreter(arguments),
-        at_once or CONCURRENT_SPEAKERS,
-        share=is_sweep and not arguments.cues,
-        policy_file=arguments.policy_file,
-        predictor=arguments.predictor,
-    )
+    models = load_interpreter(arguments), at_once or CONCURRENT_SPEAKERS
+    files = {"policy_file": arguments.policy_file, "predictor": arguments.predictor}
+    share = is_sweep and not arguments.cues
+    return LocalSystem(*models, share=share, **files), OracleSystem(*models, share=True, **files)

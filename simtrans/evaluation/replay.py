@@ -24,11 +24,9 @@ def replay(
     def send(message: Message, moment: float) -> float:
         start = stopwatch()
         take.answers.append(exchange(message, sent))
-        seconds = stopwatch() - start
-        take.compute_seconds += seconds
+        take.times.append(moment + stopwatch() - start)
         take.read.append(sent)
-        take.times.append(moment + seconds)
-        return moment + seconds
+        return take.times[-1]
 
     while sent < len(speech.words):
         # What a live session does by itself, sent as a message so that no real time need pass.

@@ -8,7 +8,7 @@ from simtrans.evaluation import talks
 from simtrans.evaluation.corpus import Sentence, fingerprint
 from simtrans.evaluation.instances import Instance, Timing
 from simtrans.evaluation.scores import Result
-from simtrans.evaluation.systems import System, title
+from simtrans.evaluation.systems import System
 from simtrans.evaluation.takes import Decision, Take
 from simtrans.messages import Settings
 
@@ -32,7 +32,7 @@ def evaluate(
     if sentences[0].document is not None:
         signature["mweralign"] = version("mweralign")
     return Result(
-        title(settings),
+        system.label(settings),
         [instance for instance, _ in parts],
         signature,
         settings.policy,

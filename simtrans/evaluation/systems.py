@@ -33,6 +33,9 @@ class System(ABC):
     ) -> Iterator[tuple[int, Take]]:
         """Give each speech a fresh session, and yield the takes as they finish."""
 
+    def label(self, settings: Settings) -> str:
+        return settings.policy if settings.lag is None else f"{settings.policy} {settings.lag:g}"
+
     def run(self, settings: Settings, speeches: Sequence[Speech], journal: Path) -> list[Take]:
         """Like `speak`, with a progress bar, and going on from what the journal holds."""
 
@@ -45,11 +48,7 @@ class System(ABC):
                 yield index, take
 
         identity = (self.describe(settings), settings, speeches)
-        return journaled(journal, title(settings), identity, len(speeches), Take, compute)
-
-
-def title(settings: Settings) -> str:
-    return settings.policy if settings.lag is None else f"{settings.policy} {settings.lag:g}"
+        return journaled(journal, self.label(settings), identity, len(speeches), Take, compute)
 
 
 class ServerSystem(System):
