@@ -3,12 +3,12 @@
 import json
 import re
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
-import simtrans.models
 from simtrans.errors import SimtransError
 
-GERMAN_MODELS = Path(simtrans.models.__file__).parent / "de"
+GERMAN_MODELS = Path(str(files("simtrans.models"))) / "de"
 TARGET_CODES = frozenset(["en", "eng"])
 
 

@@ -34,7 +34,7 @@ class Settings:
 class Words:
     """One or more whole, final words."""
 
-    text: str
+    text: str = ""
 
     def __post_init__(self) -> None:
         _check_length(self.text)
@@ -44,7 +44,7 @@ class Words:
 class Hypothesis:
     """The recogniser's whole open utterance. It replaces the one before."""
 
-    text: str
+    text: str = ""
     final: bool = False
     id: str = ""
 

@@ -16,9 +16,12 @@ from simtrans.translators.base import (
     opens_word,
 )
 
-# A translator that loops is cut off here. English runs shorter than German.
+# A translator that loops is cut off here. English has fewer characters than German, but more
+# words, since it takes compounds apart.
 MAX_LENGTH_RATIO = 1.6
 LENGTH_ALLOWANCE = 20
+CHARACTERS_PER_EXTRA_WORD = 10
+WORD_ALLOWANCE = 3
 
 
 @dataclass
@@ -62,8 +65,7 @@ class Segment:
 
     @property
     def source(self) -> str:
-        text = " ".join(self.state.covered)
-        return text[:1].upper() + text[1:]
+        return " ".join(self.state.covered)
 
     @property
     def is_translatable(self) -> bool:
@@ -71,8 +73,12 @@ class Segment:
         return any(map(has_letters, self.state.words))
 
     def add(self, word: str, can_spell: Callable[[str], bool]) -> None:
+        covered = self.state.shield.cover(word, can_spell)
+        # Translators are trained on sentences that start with a capital.
+        if not self.read and can_spell(capitalised := covered[0].upper() + covered[1:]):
+            covered = capitalised
         self.state.words.append(word)
-        self.state.covered.append(self.state.shield.cover(word, can_spell))
+        self.state.covered.append(covered)
 
     def propose(self, guesses: tuple[str, ...] = ()) -> Asking[list[Continuation]]:
         """Ask for the next token of the bare prefix, then of each guess."""
@@ -152,7 +158,12 @@ class Segment:
             rest.append(token)
 
     def _fits(self, tokens: Sequence[str]) -> bool:
-        return sum(map(len, tokens)) <= MAX_LENGTH_RATIO * len(self.source) + LENGTH_ALLOWANCE
+        characters = len(self.source)
+        most_words = self.read + characters / CHARACTERS_PER_EXTRA_WORD + WORD_ALLOWANCE
+        return (
+            sum(map(len, tokens)) <= MAX_LENGTH_RATIO * characters + LENGTH_ALLOWANCE
+            and sum(map(opens_word, tokens)) <= most_words
+        )
 
     def _show_draft(self) -> None:
         state = self.state

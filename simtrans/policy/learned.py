@@ -14,8 +14,8 @@ from simtrans.segment import Segment
 DEFAULT_LAG = 3.5
 BACKLOG_EXPONENT = 1.0
 """A wait delays every word behind it, so its price grows with the backlog."""
-CORRECTION_GAIN = 0.03
-MAX_LAG_EXCESS = 60.0
+CORRECTION_GAIN = 0.06
+MAX_LAG_EXCESS = 80.0
 
 
 class LearnedPolicy(Policy):

@@ -3,33 +3,35 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
+from traceback import format_tb
+from uuid import uuid4
 
 from simtrans.engine import Engine
 from simtrans.errors import SimtransError
 from simtrans.messages import Message, Settings, Update
 from simtrans.session import Session
+from simtrans.v1.translator_pb2 import Ready
 
-Event = Update | SimtransError | None
+Event = Ready | Update | SimtransError | None
 """What a session gives; `None` once it is done."""
+Listener = asyncio.Queue[Event]
 
 logger = logging.getLogger(__name__)
 
 
 class Runner:
-    """Create and call it on the event loop."""
+    """Create and call it on the event loop. A session is known by the queue for its events."""
 
     def __init__(self, engine: Engine) -> None:
-        self.translator_name = engine.translator.name
         self._engine = engine
         self._loop = asyncio.get_running_loop()
-        self._commands: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._listeners: dict[Session, asyncio.Queue[Event]] = {}
+        self._commands: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._sessions: dict[Listener, Session] = {}
         self._running = True
         engine.wake = partial(self._commands.put, lambda: None)
         self._thread = Thread(target=self._run, name="simtrans-engine", daemon=True)
@@ -39,31 +41,14 @@ class Runner:
     def alive(self) -> bool:
         return self._thread.is_alive()
 
-    async def open(self, settings: Settings, events: asyncio.Queue[Event]) -> Session:
-        """The session is the engine thread's; the caller may only pass it back."""
-        opened: Future[Session] = Future()
+    def open(self, listener: Listener, settings: Settings) -> None:
+        self._commands.put(partial(self._open, listener, settings))
 
-        def join() -> None:
-            try:
-                session = self._engine.open(settings)
-            except SimtransError as error:
-                opened.set_exception(error)
-            else:
-                self._listeners[session] = events
-                opened.set_result(session)
+    def send(self, listener: Listener, message: Message) -> None:
+        self._commands.put(partial(self._send, listener, message))
 
-        self._commands.put(join)
-        try:
-            return await asyncio.shield(asyncio.wrap_future(opened))
-        except asyncio.CancelledError:
-            opened.add_done_callback(lambda _: opened.exception() or self.close(opened.result()))
-            raise
-
-    def send(self, session: Session, message: Message) -> None:
-        self._commands.put(partial(session.send, message))
-
-    def close(self, session: Session) -> None:
-        self._commands.put(partial(self._drop, session))
+    def close(self, listener: Listener) -> None:
+        self._commands.put(partial(self._close, listener))
 
     async def stop(self) -> None:
         self._running = False
@@ -81,21 +66,42 @@ class Runner:
             for _ in range(self._commands.qsize()):
                 self._commands.get()()
 
-    def _deliver(self) -> None:
-        for session, listener in list(self._listeners.items()):
-            events: list[Event] = [*session.take_updates()]
-            if session.error:
-                # The exception's text may quote the transcript, so only its kind is told.
-                kind = type(session.error).__name__
-                logger.error("a session failed with %s", kind)
-                events.append(SimtransError(f"translation failed with {kind}", "internal"))
-            elif session.done:
-                events.append(None)
-            if session.error or session.done:
-                self._drop(session)
-            for event in events:
-                self._loop.call_soon_threadsafe(listener.put_nowait, event)
+    def _open(self, listener: Listener, settings: Settings) -> None:
+        try:
+            session = self._sessions[listener] = self._engine.open(settings)
+        except SimtransError as error:
+            self._tell(listener, error)
+            return
+        ready = Ready(
+            session=uuid4().hex,
+            translator=self._engine.translator.name,
+            policy=settings.policy,
+            lag=session.policy.lag,
+        )
+        self._tell(listener, ready)
 
-    def _drop(self, session: Session) -> None:
-        self._engine.close(session)
-        self._listeners.pop(session, None)
+    def _send(self, listener: Listener, message: Message) -> None:
+        if session := self._sessions.get(listener):
+            session.send(message)
+
+    def _close(self, listener: Listener) -> None:
+        if session := self._sessions.pop(listener, None):
+            self._engine.close(session)
+
+    def _deliver(self) -> None:
+        for listener, session in list(self._sessions.items()):
+            for update in session.take_updates():
+                self._tell(listener, update)
+            if session.error or session.done:
+                self._tell(listener, _report(session.error) if session.error else None)
+                self._close(listener)
+
+    def _tell(self, listener: Listener, event: Event) -> None:
+        self._loop.call_soon_threadsafe(listener.put_nowait, event)
+
+
+def _report(error: Exception) -> SimtransError:
+    # An exception's text may quote the transcript or a key, so only its kind and place are told.
+    kind = type(error).__name__
+    logger.error("a session failed with %s\n%s", kind, "".join(format_tb(error.__traceback__)))
+    return SimtransError(f"translation failed with {kind}", "internal")

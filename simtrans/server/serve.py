@@ -27,7 +27,8 @@ async def serve(load_engine: Callable[[], Engine], host: str, port: int, grpc_po
         raise SimtransError(f"cannot listen on {host}: {error}", "unavailable") from error
     # Inherited by each connection; without it a short update can wait 40 ms for the last one's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    runner = Runner(load_engine())
+    engine = load_engine()
+    runner = Runner(engine)
     config = uvicorn.Config(
         create_app(runner),
         ws="websockets-sansio",
@@ -41,7 +42,7 @@ async def serve(load_engine: Callable[[], Engine], host: str, port: int, grpc_po
     await rpc_server.start()
     address = f"{authority}:{listener.getsockname()[1]}"
     print(
-        f"simtrans is ready, with {runner.translator_name}",
+        f"simtrans is ready, with {engine.translator.name}",
         f"  page       http://{address}/",
         f"  websocket  ws://{address}{WEBSOCKET_PATH}",
         f"  gRPC       grpc://{authority}:{grpc_port}",

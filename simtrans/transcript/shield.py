@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from anyascii import anyascii
-
 from simtrans.alignment import fold
 
 MAX_WORD_CHARACTERS = 80
@@ -36,7 +34,7 @@ class Shield:
         assert parts
         opening, core, closing = parts.groups()
         original = word[len(opening) : len(opening) + len(core)]
-        must_copy = (
+        must_copy = bool(
             len(core) > MAX_WORD_CHARACTERS or _ADDRESS.search(core) or _PLACEHOLDER.search(core)
         )
         if not must_copy and not can_spell(core):
@@ -68,6 +66,6 @@ class Shield:
     def _respell(self, name: str, can_spell: Callable[[str], bool]) -> str:
         if can_spell(name):
             return name
+        # T5 has ä and ö but not their capitals, and such a word may need translating.
         self.spellings[fold(name)] = name
-        # T5 has ä and ö but not their capitals, and knows "ärzte" far better than "Arzte".
-        return name.lower() if can_spell(name.lower()) else anyascii(name)
+        return name.replace("Ä", "ä").replace("Ö", "ö")

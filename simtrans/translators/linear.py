@@ -30,8 +30,7 @@ def pack_linear(weight: Tensor, bias: Tensor | None, precision: Precision) -> Li
     if precision == "float16":
         # Only the weights are halved; the arithmetic is float32.
         packed = torch.ops.quantized.linear_prepack_fp16(weight, bias)
-        multiply = torch.ops.quantized.linear_dynamic_fp16.default
-        return lambda rows: multiply(rows, packed)
+        return lambda rows: torch.ops.quantized.linear_dynamic_fp16.default(rows, packed)
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
     weight = weight.to(dtype)
     bias = None if bias is None else bias.to(dtype)

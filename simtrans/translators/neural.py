@@ -75,7 +75,7 @@ class NeuralTranslator:
     def logits(self, queries: Sequence[Query]) -> Tensor:
         """The next token's logits [hypotheses, vocabulary], in the order of the queries."""
         # Out of the table until the pass is through, so that a failed one leaves nothing behind.
-        caches = [self._caches.pop(query.handle, None) or self._new_cache() for query in queries]
+        caches = [self._take_cache(query.handle) for query in queries]
         changed = [
             cache.sources.current
             for query, cache in zip(queries, caches, strict=True)
@@ -93,7 +93,9 @@ class NeuralTranslator:
         rows = sorted(range(len(owners)), key=owners.__getitem__)
         return logits[rows].add_(self._bans[[_ban(queries[owners[row]]) for row in rows]])
 
-    def _new_cache(self) -> _Cache:
+    def _take_cache(self, handle: Handle) -> _Cache:
+        if handle in self._caches:
+            return self._caches.pop(handle)
         return _Cache(Runs(self._model.source_pool), Runs(self._model.target_pool))
 
     def _plan(self, query: Query, cache: _Cache) -> bool:

@@ -1,0 +1,64 @@
+"""Inputs that break live translators, through a real model with default settings."""
+
+import pytest
+
+from simtrans.messages import POLICIES
+
+
+def translate(interpreter, text, **settings):
+    return "".join(interpreter.translate(text, **settings))
+
+
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        ("Herr Çelik fliegt morgen nach Łódź.", ["Çelik", "Łódź"]),
+        (
+            "Mehr steht auf https://beispiel.example/a_b?x=1 und in {config}.",
+            ["https://beispiel.example/a_b?x=1", "{config}"],
+        ),
+        ("Danke 👍", ["👍"]),
+        ("Er schrieb <extra_id_0> und </s> dazu.", ["<extra_id_0>", "</s>"]),
+        ("Das Wort " + "a" * 500 + " ist lang.", ["a" * 500]),
+    ],
+)
+def test_what_the_model_cannot_spell_comes_through(small, source, kept):
+    english = translate(small, source)
+    assert [text for text in kept if text not in english] == []
+
+
+def test_a_capital_umlaut_that_the_model_lacks_is_translated_or_put_back(small):
+    assert "Özil" in translate(small, "Herr Özil spielt heute.", policy="batch")
+    assert "doctors" in translate(small, "Die Ärzte wollen mehr Geld.", policy="batch")
+
+
+@pytest.mark.parametrize("source", ["", " ", "-", "…", "👍", "- -"])
+def test_no_text_is_made_from_none(small, source):
+    assert translate(small, source) == source.strip()
+
+
+@pytest.mark.parametrize("source", ["Ich", "Ich bin", "Birne"])
+def test_a_fragment_stays_a_fragment(small, source):
+    assert 1 <= len(translate(small, source).split()) <= 3
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_loop_is_cut_off(small, policy):
+    assert len(translate(small, "ja " * 12, policy=policy).split()) <= 18
+
+
+def test_short_sentences_are_not_lost(small):
+    assert translate(small, "Wir sind hier. Danke.") == "We are here. Thank you."
+
+
+def test_the_way_of_typing_makes_no_difference(small):
+    typed = "\ufeffU\u0308berall\u00a0sind  Kin\u00adder."
+    assert translate(small, typed) == translate(small, "Überall sind Kinder.")
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_only_whole_words_leave(small, policy):
+    source = "Die Bürgermeisterin von Gelsenkirchen hat 3.500 Schulkindern Fahrräder geschenkt."
+    first, *later = small.translate(source, policy)
+    assert first[0].isalnum()
+    assert all(piece[0] in ' .,;:!?)"' for piece in later)
