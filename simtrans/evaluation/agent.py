@@ -55,6 +55,7 @@ class SimtransAgent(TextToTextAgent):  # type: ignore[misc]
         """SimulEval cannot add punctuation to a word that it has, and alone it would be a word.
 
         So late punctuation goes before the next word, which changes neither delays nor BLEU.
+        Only after the last word must it stand alone.
         """
         if self._written:
             late, *rest = re.split(r"\s+", text, maxsplit=1)

@@ -49,7 +49,7 @@ def average_token_delay(delays: Sequence[float]) -> float:
     return fmean(lags)
 
 
-def longest_stall(delays: Sequence[float], previous_delay: float = 0) -> float:
+def longest_stall(delays: Sequence[float], previous_delay: float) -> float:
     """The most source that went by from one output word to the next."""
     return max(later - earlier for earlier, later in pairwise([previous_delay, *delays]))
 

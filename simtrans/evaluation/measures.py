@@ -84,7 +84,9 @@ def _sentence_values(
     yield "AL", lags.average_lagging(delays, source, reference)
     yield "LAAL", laal(delays, source, reference)
     yield "DAL", lags.differentiable_lagging(delays, source)
-    yield "stall", lags.longest_stall(delays, instance.previous_delay)
+    # Falling silent before the end is a stall too. In a talk it shows in the next sentence.
+    end = [source] if instance.document is None else []
+    yield "stall", lags.longest_stall([*delays, *end], instance.previous_delay)
     if instance.seconds and instance.seconds.duration:
         timing = instance.seconds
         yield "StreamLAAL_seconds", laal(timing.delays, timing.duration, reference)
