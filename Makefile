@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.installed
 	$(BIN)/simtrans serve $(ARGS)
 
-test: .venv/.installed
+test: .venv-scorers/.installed
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.installed
@@ -22,4 +22,12 @@ protos: .venv/.installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --upgrade pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+# SimulEval pins an old tqdm, so the scorers get their own packages and borrow the rest.
+.venv-scorers/.installed: .venv/.installed tests/scorers.txt
+	$(BIN)/python -m venv --without-pip .venv-scorers
+	$(BIN)/python -c "import site; print(f'import site; site.addsitedir({site.getsitepackages()[0]!r})')" \
+		> "$$(echo .venv-scorers/lib/python3.*/site-packages)/borrowed.pth"
+	.venv-scorers/bin/python -m pip install --quiet --no-deps --requirement tests/scorers.txt
 	touch $@

@@ -68,6 +68,12 @@ class Segment:
         return " ".join(self.state.covered)
 
     @property
+    def completed_source(self) -> str:
+        """Translators go on with words of their own if a sentence looks unfinished."""
+        source = self.source
+        return source if ends_in_stop(source) or source.endswith((",", ";", ":")) else source + "."
+
+    @property
     def is_translatable(self) -> bool:
         """Given only punctuation or emoji, a translator makes something up."""
         return any(map(has_letters, self.state.words))
@@ -115,11 +121,9 @@ class Segment:
         if not self.is_translatable:
             state.unsent += "".join(" " + word for word in state.words)
             return
-        # Translators complete a sentence that looks unfinished with words of their own.
-        stop = "" if ends_in_stop(self.source) or self.source[-1] in ",;:" else "."
-        rest = yield from self._decode(self.source + stop, final=True)
-        if stop and rest:
-            rest[-1] = rest[-1].removesuffix(stop)
+        rest = yield from self._decode(self.completed_source, final=True)
+        if rest and self.completed_source != self.source:
+            rest[-1] = rest[-1].removesuffix(".")
         for token in rest:
             self.write(token)
         self._show_draft()

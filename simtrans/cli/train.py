@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
     policy = kinds.add_parser("policy", help="the wait, commit or predict policy, with SEARN")
     _add_shared_options(policy, "FILE")
-    for name, default in (("--sentences", 2500), ("--rounds", 4)):
+    for name, default in (("--sentences", 2000), ("--rounds", 4)):
         policy.add_argument(
             name, type=positive_integer, default=default, help=f"default: {default}"
         )

@@ -15,7 +15,7 @@ from simtrans.stream import word_by_word
 from simtrans.training.oracle import RollIn
 
 # Waiting is all but free, so only a token without regret is written.
-LOG_PRICE = -12.0
+LOG_PRICE = -16.0
 
 
 class _Rehearsal(Batch):
@@ -25,7 +25,7 @@ class _Rehearsal(Batch):
         self.sources: list[str] = []
 
     def review(self, segment: Segment, lag_excess: float) -> float:
-        self.sources.append(segment.source)
+        self.sources.append(segment.completed_source)
         return lag_excess
 
 

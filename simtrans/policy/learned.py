@@ -12,8 +12,8 @@ from simtrans.predict.base import Predictor
 from simtrans.segment import Segment
 
 DEFAULT_LAG = 3.5
-BACKLOG_EXPONENT = 1.0
-"""A wait delays every word behind it, so its price grows with the backlog."""
+BACKLOG_EXPONENT = 2.0
+"""A wait delays every word behind it, and stalls are felt, so its price grows with the backlog."""
 CORRECTION_GAIN = 0.06
 MAX_LAG_EXCESS = 80.0
 

@@ -100,8 +100,9 @@ class Runner:
         self._loop.call_soon_threadsafe(listener.put_nowait, event)
 
 
-def _report(error: Exception) -> SimtransError:
+def _report(error: BaseException) -> SimtransError:
     # An exception's text may quote the transcript or a key, so only its kind and place are told.
+    error = error.__cause__ or error
     kind = type(error).__name__
     logger.error("a session failed with %s\n%s", kind, "".join(format_tb(error.__traceback__)))
     return SimtransError(f"translation failed with {kind}", "internal")

@@ -19,9 +19,9 @@ from simtrans.predict.base import Predictor
 from simtrans.stream import word_by_word
 
 CALIBRATION_SENTENCES = 120
-LOG_PRICES = (-1.8, -2.8, -3.6, -4.8)
+LOG_PRICES = (-3.8, -5.2, -6.3, -7.6)
 _NEVER_WAIT = 0.0
-_ALWAYS_WAIT = -12.0
+_ALWAYS_WAIT = -16.0
 
 
 def calibrate(

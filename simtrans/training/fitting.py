@@ -1,24 +1,30 @@
 """Fits one round's classifier to the oracle's regrets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from math import ceil
+from random import Random
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from simtrans.policy.network import Classifier, encode
 from simtrans.training.oracle import Example
+from simtrans.translators.base import Continuation
 
 EPOCHS = 6
 BATCH_SIZE = 256
 LEARNING_RATE = 3e-3
+FLATTENED_SHARE = 0.2
+TEXT_ONLY_SHARE = 0.1
 
 
 def fit_classifier(
     examples: Sequence[Example], previous: Classifier | None, device: torch.device
 ) -> Classifier:
     """Start from the previous round's classifier, so that its sentences are not wasted."""
+    examples = [*examples, *_as_from_other_translators(examples)]
     features, words = encode([example.evidence for example in examples], device)
     regrets = torch.tensor([r for example in examples for r in example.regrets], device=device)
     if previous:
@@ -38,3 +44,21 @@ def fit_classifier(
             optimizer.step()
             schedule.step()
     return classifier.eval()
+
+
+def _as_from_other_translators(examples: Sequence[Example]) -> Iterator[Example]:
+    """Copies with flatter probabilities, as label smoothing gives, or with none at all."""
+    random = Random(0)
+    for example in examples:
+        draw = random.random()
+        if draw < FLATTENED_SHARE + TEXT_ONLY_SHARE:
+            mass = random.uniform(0.7, 0.95) if draw < FLATTENED_SHARE else 0.0
+            continuations = tuple(_scaled(each, mass) for each in example.evidence.continuations)
+            yield replace(example, evidence=replace(example.evidence, continuations=continuations))
+
+
+def _scaled(continuation: Continuation, mass: float) -> Continuation:
+    if not (mass and continuation.probabilities):
+        return Continuation(continuation.token)
+    scaled = {token: mass * odds for token, odds in continuation.probabilities.items()}
+    return Continuation(continuation.token, scaled)

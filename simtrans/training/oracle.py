@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log
 from random import Random
 
 from simtrans.asking import Asking
@@ -10,6 +11,9 @@ from simtrans.policy.learned import DEFAULT_LAG, LearnedPolicy
 from simtrans.policy.network import RegretNetwork
 from simtrans.predict.base import Predictor
 from simtrans.translators.base import Continuation, Handle, Query
+
+WORST_LOG_RATIO = 6.0
+"""A token that is this much less likely than the best is simply wrong, and costs 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,12 @@ class Example:
         """What each candidate gives up against the best token: little for a synonym."""
         odds = self.hindsight.probabilities or {self.hindsight.token: 1.0}
         best = odds[self.hindsight.token]
-        return [1 - odds.get(token, 0.0) / best for token in self.evidence.candidates.values()]
+        # An unlisted token is taken to lie well below the last one listed.
+        unlisted = min(odds.values()) / 8 if self.hindsight.probabilities else 1e-9
+        return [
+            min(1.0, log(best / odds.get(token, unlisted)) / WORST_LOG_RATIO)
+            for token in self.evidence.candidates.values()
+        ]
 
 
 class RollIn(LearnedPolicy):

@@ -24,9 +24,9 @@ from simtrans.segment import Segment, SegmentState
 from simtrans.training.fitting import fit_classifier
 from simtrans.training.oracle import Example, RollIn
 
-STEP_SIZE = 0.6
+STEP_SIZE = 0.7
 """The new classifier's share of the mixture, SEARN's β."""
-LOG_PRICE_RANGE = (-5.0, -2.0)
+LOG_PRICE_RANGE = (-6.5, -4.2)
 """Each sentence draws its price of waiting, so that one policy serves every lag."""
 
 
@@ -77,7 +77,9 @@ class Searn:
             for word in words:
                 whole.add(word, self.engine.translator.can_spell)
             log_price = random.uniform(*LOG_PRICE_RANGE)
-            policy = RollIn(self.predictor, network, log_price, whole.source, oracle_share, random)
+            policy = RollIn(
+                self.predictor, network, log_price, whole.completed_source, oracle_share, random
+            )
             session = self.engine.open(Settings(), policy=policy)
             # The last word leaves nothing to decide.
             return Script(session, [Words(word) for word in words[:-1]], (index, policy))

@@ -10,10 +10,11 @@ import torch
 import transformers
 
 from simtrans.errors import SimtransError
+from simtrans.translators.cache import EXACT, RECENT, Refresh
 from simtrans.translators.int8 import quantize
 from simtrans.translators.linear import Packer, Precision, fastest_precision, pack_linear
 from simtrans.translators.marian import convert_marian
-from simtrans.translators.neural import EXACT, RECENT, NeuralTranslator, Refresh
+from simtrans.translators.neural import NeuralTranslator
 from simtrans.translators.t5 import convert_t5
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from simtrans.translators.linear import Linear, Packer
+from simtrans.translators.linear import Linear, Packer, kernel
 from simtrans.translators.slots import Run
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
@@ -64,13 +64,13 @@ def _pack(weight: Tensor, bias: Tensor | None, input_sizes: Tensor) -> Linear:
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         quantized = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
     packed = torch.ops.quantized.linear_prepack(quantized, None)
-    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    multiply = kernel(torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32)
 
     def linear(rows: Tensor) -> Tensor:
         rows = rows * smoothing
         # A scale for each row, so that no session's precision depends on its neighbours.
         peaks = _peaks(rows)
-        product: Tensor = multiply(rows.div_(peaks), 1 / 127, 128, packed).mul_(peaks)
+        product = multiply(rows.div_(peaks), 1 / 127, 128, packed).mul_(peaks)
         return product if bias is None else product.add_(bias)
 
     return linear

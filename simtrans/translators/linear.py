@@ -1,7 +1,7 @@
 """Matrix products, which are nearly all of the translator's time, in each precision."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -30,15 +30,22 @@ def pack_linear(weight: Tensor, bias: Tensor | None, precision: Precision) -> Li
     if precision == "float16":
         # Only the weights are halved; the arithmetic is float32.
         packed = torch.ops.quantized.linear_prepack_fp16(weight, bias)
-        return lambda rows: torch.ops.quantized.linear_dynamic_fp16.default(rows, packed)
+        multiply = kernel(torch.ops.quantized.linear_dynamic_fp16)
+        return lambda rows: multiply(rows, packed)
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
     weight = weight.to(dtype)
     bias = None if bias is None else bias.to(dtype)
     if _can_prepack(weight):
         packed = torch.ops.mkldnn._reorder_linear_weight(weight, 16)
-        multiply = torch.ops.mkldnn._linear_pointwise
+        multiply = kernel(torch.ops.mkldnn._linear_pointwise)
         return lambda rows: multiply(rows.to(dtype), packed, bias, "none", [], "").float()
     return lambda rows: torch.nn.functional.linear(rows.to(dtype), weight, bias).float()
+
+
+def kernel(operator: Any) -> Callable[..., Tensor]:
+    """Without torch's Python wrapper, which inspects the arguments on every call."""
+    function: Callable[..., Tensor] = operator.default._op
+    return function
 
 
 def _can_prepack(weight: Tensor) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -10,38 +9,14 @@ import torch
 from torch import Tensor
 
 from simtrans.translators.base import END, Continuation, Handle, Query, leaves_word_whole
+from simtrans.translators.cache import Refresh, SegmentCache
 from simtrans.translators.layout import row_count
-from simtrans.translators.slots import Run, Runs
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
 
 ALTERNATIVES = 8
-_ALL = 1 << 30
-
-
-@dataclass(frozen=True, slots=True)
-class Refresh:
-    """How many tokens back the state is computed anew when the source changes.
-
-    Earlier tokens keep the state that they had under the shorter source; a guess borrows it
-    from the bare prefix.
-    """
-
-    source: int
-    target: int
-    guess_source: int
-    guess_target: int
-
-
-EXACT = Refresh(_ALL, _ALL, _ALL, _ALL)
-RECENT = Refresh(source=6, target=3, guess_source=2, guess_target=1)
-
-
-@dataclass(slots=True)
-class _Cache:
-    sources: Runs
-    targets: Runs
-    encoded: tuple[str, tuple[str, ...], bool] | None = None
+MAX_DRAFTING_QUERIES = 2
+"""A small pass spends its time reading weights, so rows for the likely next queries are free."""
 
 
 class NeuralTranslator:
@@ -52,7 +27,7 @@ class NeuralTranslator:
         self._model = model
         self._vocabulary = vocabulary
         self._refresh = refresh
-        self._caches: WeakKeyDictionary[Handle, _Cache] = WeakKeyDictionary()
+        self._caches: WeakKeyDictionary[Handle, SegmentCache] = WeakKeyDictionary()
         # Added to the logits: inside a word, after a closed word, and before the first word.
         tokens = [vocabulary.tokens.get(number) for number in range(model.vocabulary_size)]
         known = [token is not None for token in tokens]
@@ -68,65 +43,45 @@ class NeuralTranslator:
         continuations = map(self._continuation, best.indices.tolist(), best.values.tolist())
         futures: list[Future[list[Continuation]]] = [Future() for _ in queries]
         for future, query in zip(futures, queries, strict=True):
-            future.set_result(list(islice(continuations, 1 + len(query.guesses))))
+            answer = list(islice(continuations, 1 + len(query.guesses)))
+            self._caches[query.handle].expected[query.committed] = answer[0].token
+            future.set_result(answer)
         return futures
 
     @torch.inference_mode()
     def logits(self, queries: Sequence[Query]) -> Tensor:
         """The next token's logits [hypotheses, vocabulary], in the order of the queries."""
         # Out of the table until the pass is through, so that a failed one leaves nothing behind.
-        caches = [self._take_cache(query.handle) for query in queries]
+        asked = [(query, self._take_cache(query.handle)) for query in queries]
+        if unknown := [(query, cache) for query, cache in asked if not cache.knows(query)]:
+            self._compute(unknown, draft=len(queries) <= MAX_DRAFTING_QUERIES)
+        self._caches.update((query.handle, cache) for query, cache in asked)
+        return torch.cat(
+            [self._ban(query) + cache.logits[query.committed] for query, cache in asked]
+        )
+
+    def _take_cache(self, handle: Handle) -> SegmentCache:
+        if handle in self._caches:
+            return self._caches.pop(handle)
+        return SegmentCache(self._model, self._vocabulary, self._refresh)
+
+    def _compute(self, asked: list[tuple[Query, SegmentCache]], *, draft: bool) -> None:
         changed = [
-            cache.sources.current
-            for query, cache in zip(queries, caches, strict=True)
-            if self._plan(query, cache)
+            cache.sources.current for query, cache in asked if cache.plan(query, draft=draft)
         ]
         if changed:
             self._model.encode(sorted(changed, key=row_count))
-        order = sorted(range(len(caches)), key=lambda at: row_count(caches[at].targets.current))
-        logits = self._model.decode(
-            [caches[at].targets.current for at in order],
-            [caches[at].sources.current for at in order],
-        )
-        self._caches.update(zip((query.handle for query in queries), caches, strict=True))
-        owners = [at for at in order for _ in caches[at].targets.current]
-        rows = sorted(range(len(owners)), key=owners.__getitem__)
-        return logits[rows].add_(self._bans[[_ban(queries[owners[row]]) for row in rows]])
+        caches = sorted((cache for _, cache in asked), key=lambda c: row_count(c.targets.current))
+        targets = [cache.targets.current for cache in caches]
+        logits = self._model.decode(targets, [cache.attended for cache in caches])
+        for cache, own in zip(caches, logits.split(list(map(len, targets))), strict=True):
+            # A view would keep the whole batch's logits alive.
+            cache.store(own.clone())
 
-    def _take_cache(self, handle: Handle) -> _Cache:
-        if handle in self._caches:
-            return self._caches.pop(handle)
-        return _Cache(Runs(self._model.source_pool), Runs(self._model.target_pool))
-
-    def _plan(self, query: Query, cache: _Cache) -> bool:
-        """Choose the rows to compute. Tell whether the source needs encoding."""
-        sources, targets = cache.sources, cache.targets
-        target_ids = self._vocabulary.target_ids(query.committed)
-        wanted = (query.source, query.guesses, query.final)
-        if wanted == cache.encoded:
-            targets.replace([targets.extend(run, target_ids, redo=1) for run in targets.current])
-            return False
-        cache.encoded = wanted
-        refresh = EXACT if query.final else self._refresh
-
-        def source(base: Run | None, text: str, spare: int) -> Run:
-            return sources.extend(base, self._vocabulary.source_ids(text), redo=1, spare=spare)
-
-        bare = source(next(iter(sources.current), None), query.source, refresh.source)
-        guessed = [
-            source(bare, f"{query.source} {guess}", refresh.guess_source) for guess in query.guesses
-        ]
-        sources.replace([bare, *guessed])
-        bare = targets.extend(next(iter(targets.current), None), target_ids, redo=refresh.target)
-        guessed = [targets.extend(bare, target_ids, redo=refresh.guess_target) for _ in guessed]
-        targets.replace([bare, *guessed])
-        return True
+    def _ban(self, query: Query) -> Tensor:
+        return self._bans[int(query.word_closed) if query.committed else 2]
 
     def _continuation(self, ids: list[int], probabilities: list[float]) -> Continuation:
         tokens = self._vocabulary.tokens
         likeliest = {tokens[id_]: p for id_, p in zip(ids, probabilities, strict=True) if p > 0}
         return Continuation(tokens[ids[0]], likeliest)
-
-
-def _ban(query: Query) -> int:
-    return int(query.word_closed) if query.committed else 2

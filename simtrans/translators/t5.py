@@ -14,12 +14,16 @@ from simtrans.translators.transformer import Function, Layer, Stack, Sublayer, T
 def convert_t5(model: Any, pack: Packer) -> Transformer:
     config = model.config
     embeddings = model.shared.weight.clone()
+    floor = embeddings.new_tensor((config.d_model * config.layer_norm_epsilon) ** 0.5)
 
     def normalise(rows: Tensor) -> Tensor:
-        return functional.rms_norm(rows, [config.d_model], eps=config.layer_norm_epsilon)
+        # RMS norm in three small kernels; its constant factor is in the weights that follow.
+        return rows.div(torch.linalg.vector_norm(rows, dim=1, keepdim=True).hypot_(floor))
 
     def after_norm(norm: Any, *linears: Any, scale: float = 1.0) -> Linear:
-        weight = torch.cat([linear.weight for linear in linears]) * (norm.weight * scale)
+        weight = torch.cat([linear.weight for linear in linears]) * (
+            norm.weight * scale * config.d_model**0.5
+        )
         return pack(weight, None)
 
     def sublayer(norm: Any, inputs: list[Any], output: Any) -> Sublayer:

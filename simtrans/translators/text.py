@@ -5,6 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from weakref import WeakKeyDictionary
 
 from simtrans.alignment import fold
+from simtrans.errors import SimtransError
 from simtrans.translators.base import END, Continuation, Handle, Query
 
 MAX_CONCURRENT_CALLS = 32
@@ -29,10 +30,19 @@ class TextTranslator:
         sources = [query.source, *(f"{query.source} {guess}" for guess in query.guesses)]
         known = self._translations.get(query.handle, {})
         translations = self._translations[query.handle] = {
-            source: known[source] if source in known else self._function(source).split()
+            source: known[source] if source in known else self._translate(source).split()
             for source in dict.fromkeys(sources)
         }
         return [Continuation(_next_token(query.committed, translations[s])) for s in sources]
+
+    def _translate(self, source: str) -> str:
+        try:
+            translation: object = self._function(source)
+        except Exception as error:
+            raise SimtransError(f"{self.name} failed: {error!r}", "internal") from error
+        if not isinstance(translation, str):
+            raise SimtransError(f"{self.name} must return a str, not {type(translation).__name__}")
+        return translation
 
 
 def _next_token(committed: Sequence[str], translation: Sequence[str]) -> str:

@@ -122,8 +122,10 @@ class Transformer:
             segments = len(mask)
             stored = store.index_select(0, block.slots)
             # Each becomes [segments, heads, tokens, head_size].
-            keys, values = stored.view(segments, -1, 2, self.heads, self.head_size).permute(
-                2, 0, 3, 1, 4
+            keys, values = (
+                stored.view(segments, -1, 2, self.heads, self.head_size)
+                .permute(2, 0, 3, 1, 4)
+                .unbind()
             )
             asking = queries[block.rows].view(segments, -1, self.heads, self.head_size)
             mixed = scaled_dot_product_attention(

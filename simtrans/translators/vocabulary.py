@@ -59,6 +59,9 @@ class Vocabulary:
     def target_ids(self, tokens: tuple[str, ...]) -> list[int]:
         return [self._start_id, *(self._target_ids[token] for token in tokens)]
 
+    def has_token(self, token: str) -> bool:
+        return token in self._target_ids
+
     def can_spell(self, text: str) -> bool:
         return all(piece in self._source_ids for piece in self._splitter.encode(text, out_type=str))
 

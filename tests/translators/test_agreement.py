@@ -9,10 +9,10 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from simtrans import Interpreter
 from simtrans.translators.base import Handle, Query
+from simtrans.translators.cache import EXACT
 from simtrans.translators.checkpoint import load_checkpoint
 from simtrans.translators.hub import find_model
 from simtrans.translators.linear import fastest_precision
-from simtrans.translators.neural import EXACT
 
 CPU = torch.device("cpu")
 DEVICES = [
@@ -135,3 +135,14 @@ def test_the_marian_under_test_has_the_published_shape(opus_mt_shape):
     if not published.exists():
         pytest.skip("the published configuration is not at hand")
     assert opus_mt_shape.items() <= json.loads(published.read_text()).items()
+
+
+def test_a_drafted_token_is_answered_without_a_pass_and_agrees(t5, monkeypatch):
+    translator, handle = load_checkpoint("exact", t5.folder, CPU, "float32", EXACT), Handle()
+    (first,) = translator.submit([Query(handle, "Wir haben", ())])[0].result()
+    t5.assert_agrees(translator, [Query(handle, "Wir haben das", (), ("Haus",))])
+    with monkeypatch.context() as patch:
+        patch.setattr(translator._model, "decode", None)
+        t5.assert_agrees(translator, [Query(handle, "Wir haben das", (first.token,), ("Haus",))])
+    for committed in [(first.token, " have"), (" They", " have")]:
+        t5.assert_agrees(translator, [Query(handle, "Wir haben das", committed, ("Haus",))])
