@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
+from simtrans.search import Tail, search
 from simtrans.transcript.boundaries import ends_in_stop
 from simtrans.transcript.shield import Shield
 from simtrans.translators.base import (
@@ -15,6 +16,8 @@ from simtrans.translators.base import (
     leaves_word_whole,
     opens_word,
 )
+
+BEAM_WIDTH = 4
 
 # A translator that loops is cut off here. English has fewer characters than German, but more
 # words, since it takes compounds apart.
@@ -88,11 +91,14 @@ class Segment:
 
     def propose(self, guesses: tuple[str, ...] = ()) -> Asking[list[Continuation]]:
         """Ask for the next token of the bare prefix, then of each guess."""
-        return self._ask(self.source, self.tokens, guesses=guesses)
+        continuations: list[Continuation] = yield Query(
+            self._handle, self.source, self.tokens, guesses, word_closed=self.word_closed
+        )
+        return continuations
 
-    def look_ahead(self) -> Asking[list[str]]:
+    def look_ahead(self) -> Asking[Tail]:
         """Translate the bare prefix to its end, writing nothing."""
-        return self._decode(self.source, final=False)
+        return self._search(self.source, 1, final=False)
 
     def has_room_for(self, token: str) -> bool:
         return self._fits((*self.tokens, token))
@@ -121,9 +127,9 @@ class Segment:
         if not self.is_translatable:
             state.unsent += "".join(" " + word for word in state.words)
             return
-        rest = yield from self._decode(self.completed_source, final=True)
+        rest = yield from self._search(self.completed_source, BEAM_WIDTH, final=True)
         if rest and self.completed_source != self.source:
-            rest[-1] = rest[-1].removesuffix(".")
+            rest = (*rest[:-1], rest[-1].removesuffix("."))
         for token in rest:
             self.write(token)
         self._show_draft()
@@ -133,33 +139,16 @@ class Segment:
     def _drafting_word(self) -> bool:
         return bool(self.draft) and opens_word(self.draft[0])
 
-    def _ask(
-        self,
-        source: str,
-        tokens: tuple[str, ...],
-        guesses: tuple[str, ...] = (),
-        *,
-        final: bool = False,
-    ) -> Asking[list[Continuation]]:
-        closed = not any(map(opens_word, tokens[len(self.state.tokens) :]))
-        continuations: list[Continuation] = yield Query(
-            self._handle, source, tokens, guesses, word_closed=closed, final=final
-        )
-        return continuations
+    def _search(self, source: str, width: int, *, final: bool) -> Asking[Tail]:
+        def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
+            first, *rivals = (self.tokens + tail for tail in tails)
+            closed = not any(opens_word(token) for tail in tails for token in tail)
+            continuations: list[Continuation] = yield Query(
+                self._handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final
+            )
+            return continuations
 
-    def _decode(self, source: str, *, final: bool) -> Asking[list[str]]:
-        rest: list[str] = []
-        while True:
-            (continuation,) = yield from self._ask(source, (*self.tokens, *rest), final=final)
-            token = continuation.token
-            if token == END:
-                return rest
-            if not self._fits((*self.tokens, *rest, token)):
-                # Leave no half word.
-                while rest and not opens_word(token):
-                    token = rest.pop()
-                return rest
-            rest.append(token)
+        return search(ask, lambda tail: self._fits(self.tokens + tail), width)
 
     def _fits(self, tokens: Sequence[str]) -> bool:
         characters = len(self.source)

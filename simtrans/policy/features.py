@@ -6,7 +6,7 @@ from math import log, log1p
 
 from simtrans.alignment import has_letters
 from simtrans.policy.evidence import Evidence
-from simtrans.translators.base import END, Continuation, opens_word
+from simtrans.translators.base import END, opens_word
 
 Features = dict[str, float]
 
@@ -17,17 +17,15 @@ _CHARACTERS_PER_WORD = 6
 
 def describe(evidence: Evidence) -> list[Features]:
     """One description for each of `evidence.candidates`."""
-    odds = dict(zip(_HYPOTHESES, map(_distribution, evidence.continuations), strict=True))
+    odds = dict(
+        zip(_HYPOTHESES, (each.distribution for each in evidence.continuations), strict=True)
+    )
     shared = _consensus(odds) | _progress(evidence)
     shared["text_only"] = evidence.continuations[0].probabilities is None
     return [
         shared | _support(token, odds) | _shape(token, evidence)
         for token in evidence.candidates.values()
     ]
-
-
-def _distribution(continuation: Continuation) -> Mapping[str, float]:
-    return continuation.probabilities or {continuation.token: 1.0}
 
 
 def _log(probability: float) -> float:

@@ -25,7 +25,7 @@ class Example:
     @property
     def regrets(self) -> list[float]:
         """What each candidate gives up against the best token: little for a synonym."""
-        odds = self.hindsight.probabilities or {self.hindsight.token: 1.0}
+        odds = self.hindsight.distribution
         best = odds[self.hindsight.token]
         # An unlisted token is taken to lie well below the last one listed.
         unlisted = min(odds.values()) / 8 if self.hindsight.probabilities else 1e-9

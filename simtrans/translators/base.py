@@ -35,10 +35,20 @@ class Query:
     committed: tuple[str, ...]
     guesses: tuple[str, ...] = ()
     """Each is appended to the source to make one more hypothesis."""
+    rivals: tuple[tuple[str, ...], ...] = ()
+    """Other outputs to go on from, for a beam search."""
     word_closed: bool = False
     """The last word has been shown, so the next token must leave it whole."""
     final: bool = False
     """The source is complete: take no short cuts."""
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source, *(f"{self.source} {guess}" for guess in self.guesses)]
+
+    @property
+    def outputs(self) -> list[tuple[str, ...]]:
+        return [self.committed, *self.rivals]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +57,16 @@ class Continuation:
     probabilities: Mapping[str, float] | None = None
     """The likeliest tokens, best first, if the translator tells."""
 
+    @property
+    def distribution(self) -> Mapping[str, float]:
+        return self.probabilities or {self.token: 1.0}
+
 
 class Translator(Protocol):
     name: str
 
     def submit(self, queries: Sequence[Query]) -> list[Future[list[Continuation]]]:
-        """Answer each query, now or later: the bare source's continuation, then each guess's."""
+        """Answer each query, now or later: for each of its outputs, under each of its sources."""
 
     def can_spell(self, text: str) -> bool:
         """Whether every character of the text can pass through the translator."""

@@ -1,14 +1,18 @@
 """What a local model keeps of one open segment, and which rows each query needs computed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from torch import Tensor
 
+from simtrans.alignment import common_length
 from simtrans.translators.base import END, Query, opens_word
 from simtrans.translators.slots import Run, Runs
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
+
+Output = tuple[str, ...]
 
 MAX_DRAFT_TOKENS = 3
 _ALL = 1 << 30
@@ -36,64 +40,69 @@ class SegmentCache:
     def __init__(self, model: Transformer, vocabulary: Vocabulary, refresh: Refresh) -> None:
         self.sources = Runs(model.source_pool)
         self.targets = Runs(model.target_pool)
-        """The hypotheses after the committed tokens, then again after each drafted token."""
-        self.expected: dict[tuple[str, ...], str] = {}
+        """For each output of the last pass, one run for each source."""
+        self.logits: dict[Output, Tensor] = {}
+        """From the last pass, [sources, vocabulary] after each output."""
+        self.expected: dict[Output, str] = {}
         """The token that the model last proposed after each output."""
         self._vocabulary = vocabulary
         self._refresh = refresh
-        self._encoded: tuple[str, tuple[str, ...], bool] | None = None
-        self._outputs: list[tuple[str, ...]] = []
-        self.logits: dict[tuple[str, ...], Tensor] = {}
-        """From the last pass, [hypotheses, vocabulary] after each output."""
-
-    def knows(self, query: Query) -> bool:
-        return _sources(query) == self._encoded and query.committed in self.logits
-
-    def store(self, logits: Tensor) -> None:
-        self.logits = dict(zip(self._outputs, logits.chunk(len(self._outputs)), strict=True))
-
-    def plan(self, query: Query, *, draft: bool) -> bool:
-        """Choose the rows of the next pass. Tell whether the sources need encoding."""
-        targets, ids = self.targets, self._vocabulary.target_ids(query.committed)
-        longest = targets.current[-len(self.sources.current) :]
-        changed = _sources(query) != self._encoded
-        if changed:
-            refresh = EXACT if query.final else self._refresh
-            self._plan_sources(query, refresh)
-            bare = targets.extend(next(iter(longest), None), ids, redo=refresh.target)
-            runs = [
-                bare,
-                *(targets.extend(bare, ids, redo=refresh.guess_target) for _ in query.guesses),
-            ]
-        else:
-            runs = [targets.extend(run, ids, redo=1) for run in longest]
-        self._outputs = [query.committed]
-        for _ in range(MAX_DRAFT_TOKENS if draft else 0):
-            if (token := self._likely_token(self._outputs[-1])) == END:
-                break
-            self._outputs.append((*self._outputs[-1], token))
-            ids = self._vocabulary.target_ids(self._outputs[-1])
-            runs += [targets.extend(run, ids, redo=1) for run in runs[-len(self.sources.current) :]]
-        targets.replace(runs)
-        return changed
+        self._encoded: tuple[list[str], bool] | None = None
+        self._runs: dict[Output, list[Run]] = {}
 
     @property
     def attended(self) -> list[Run]:
         """For each target, its source."""
-        return self.sources.current * len(self._outputs)
+        return self.sources.current * len(self._runs)
+
+    def knows(self, query: Query) -> bool:
+        return self._has_encoded(query) and all(output in self.logits for output in query.outputs)
+
+    def store(self, logits: Tensor) -> None:
+        self.logits = dict(zip(self._runs, logits.chunk(len(self._runs)), strict=True))
+
+    def plan(self, query: Query, *, draft: bool) -> bool:
+        """Choose the rows of the next pass. Tell whether the sources need encoding."""
+        changed = not self._has_encoded(query)
+        earlier, self._runs = self._runs, {}
+        if changed:
+            refresh = EXACT if query.final else self._refresh
+            self._plan_sources(query, refresh)
+            ids = self._vocabulary.target_ids(query.committed)
+            base = _closest(earlier, query.committed)[0] if earlier else None
+            bare = self.targets.extend(base, ids, redo=refresh.target)
+            guessed = [
+                self.targets.extend(bare, ids, redo=refresh.guess_target) for _ in query.guesses
+            ]
+            earlier, self._runs = {}, {query.committed: [bare, *guessed]}
+        drafts = self._drafts(query.committed) if draft and not query.rivals else ()
+        for output in (*query.outputs, *drafts):
+            if output not in self._runs:
+                ids = self._vocabulary.target_ids(output)
+                bases = _closest(earlier | self._runs, output)
+                self._runs[output] = [self.targets.extend(base, ids) for base in bases]
+        self.targets.replace([run for runs in self._runs.values() for run in runs])
+        return changed
+
+    def _has_encoded(self, query: Query) -> bool:
+        return (query.sources, query.final) == self._encoded
 
     def _plan_sources(self, query: Query, refresh: Refresh) -> None:
-        def extend(base: Run | None, text: str, spare: int) -> Run:
-            return self.sources.extend(base, self._vocabulary.source_ids(text), redo=1, spare=spare)
+        sources = self.sources
+        bare_ids, *guessed_ids = map(self._vocabulary.source_ids, query.sources)
+        bare = sources.extend(next(iter(sources.current), None), bare_ids, spare=refresh.source)
+        guessed = [sources.extend(bare, ids, spare=refresh.guess_source) for ids in guessed_ids]
+        sources.replace([bare, *guessed])
+        self._encoded = (query.sources, query.final)
 
-        bare = extend(next(iter(self.sources.current), None), query.source, refresh.source)
-        guessed = [
-            extend(bare, f"{query.source} {guess}", refresh.guess_source) for guess in query.guesses
-        ]
-        self.sources.replace([bare, *guessed])
-        self._encoded = _sources(query)
+    def _drafts(self, output: Output) -> Iterator[Output]:
+        for _ in range(MAX_DRAFT_TOKENS):
+            if (token := self._likely_token(output)) == END:
+                return
+            output = (*output, token)
+            yield output
 
-    def _likely_token(self, output: tuple[str, ...]) -> str:
+    def _likely_token(self, output: Output) -> str:
         """What was proposed here before, or else the rest of a word copied from the source."""
         if output in self.expected or not output:
             return self.expected.get(output, END)
@@ -105,5 +114,5 @@ class SegmentCache:
         return END if opens_word(following) else following
 
 
-def _sources(query: Query) -> tuple[str, tuple[str, ...], bool]:
-    return query.source, query.guesses, query.final
+def _closest(runs: dict[Output, list[Run]], output: Output) -> list[Run]:
+    return runs[max(runs, key=lambda known: common_length(known, output))]

@@ -43,7 +43,7 @@ class NeuralTranslator:
         continuations = map(self._continuation, best.indices.tolist(), best.values.tolist())
         futures: list[Future[list[Continuation]]] = [Future() for _ in queries]
         for future, query in zip(futures, queries, strict=True):
-            answer = list(islice(continuations, 1 + len(query.guesses)))
+            answer = list(islice(continuations, len(query.sources) * len(query.outputs)))
             self._caches[query.handle].expected[query.committed] = answer[0].token
             future.set_result(answer)
         return futures
@@ -57,7 +57,11 @@ class NeuralTranslator:
             self._compute(unknown, draft=len(queries) <= MAX_DRAFTING_QUERIES)
         self._caches.update((query.handle, cache) for query, cache in asked)
         return torch.cat(
-            [self._ban(query) + cache.logits[query.committed] for query, cache in asked]
+            [
+                self._ban(query) + cache.logits[output]
+                for query, cache in asked
+                for output in query.outputs
+            ]
         )
 
     def _take_cache(self, handle: Handle) -> SegmentCache:

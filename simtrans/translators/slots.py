@@ -50,7 +50,7 @@ class Runs:
         self._pool = pool
         self._owned: set[int] = set()
 
-    def extend(self, base: Run | None, ids: Sequence[int], *, redo: int, spare: int = 0) -> Run:
+    def extend(self, base: Run | None, ids: Sequence[int], *, redo: int = 1, spare: int = 0) -> Run:
         """Plan `ids` on the state of `base`, computing anew at least their last `redo`.
 
         The last `spare` tokens that the two have in common are computed anew as well.

@@ -27,13 +27,16 @@ class TextTranslator:
         return [self._workers.submit(self._answer, query) for query in queries]
 
     def _answer(self, query: Query) -> list[Continuation]:
-        sources = [query.source, *(f"{query.source} {guess}" for guess in query.guesses)]
         known = self._translations.get(query.handle, {})
         translations = self._translations[query.handle] = {
             source: known[source] if source in known else self._translate(source).split()
-            for source in dict.fromkeys(sources)
+            for source in dict.fromkeys(query.sources)
         }
-        return [Continuation(_next_token(query.committed, translations[s])) for s in sources]
+        return [
+            Continuation(_next_token(output, translations[source]))
+            for output in query.outputs
+            for source in query.sources
+        ]
 
     def _translate(self, source: str) -> str:
         try:

@@ -46,9 +46,10 @@ class Reference:
 
     def assert_agrees(self, translator, queries):
         expected = [
-            self.logits(source, query.committed)
+            self.logits(source, output)
             for query in queries
-            for source in [query.source, *(f"{query.source} {guess}" for guess in query.guesses)]
+            for output in query.outputs
+            for source in query.sources
         ]
         ours = translator.logits(queries).cpu()
         allowed = ours.isfinite()
@@ -139,10 +140,18 @@ def test_the_marian_under_test_has_the_published_shape(opus_mt_shape):
 
 def test_a_drafted_token_is_answered_without_a_pass_and_agrees(t5, monkeypatch):
     translator, handle = load_checkpoint("exact", t5.folder, CPU, "float32", EXACT), Handle()
-    (first,) = translator.submit([Query(handle, "Wir haben", ())])[0].result()
-    t5.assert_agrees(translator, [Query(handle, "Wir haben das", (), ("Haus",))])
+    (first,) = translator.submit([Query(handle, "Wir haben", (" We",))])[0].result()
+    t5.assert_agrees(translator, [Query(handle, "Wir haben das", (" We",), ("Haus",))])
     with monkeypatch.context() as patch:
         patch.setattr(translator._model, "decode", None)
-        t5.assert_agrees(translator, [Query(handle, "Wir haben das", (first.token,), ("Haus",))])
-    for committed in [(first.token, " have"), (" They", " have")]:
+        t5.assert_agrees(translator, [Query(handle, "Wir haben das", (" We", first.token), ("Haus",))])
+    for committed in [(" We", first.token, " the"), (" We", " bought", " the")]:
         t5.assert_agrees(translator, [Query(handle, "Wir haben das", committed, ("Haus",))])
+
+
+def test_the_rivals_of_a_beam_search_agree(reference, exact):
+    handle = Handle()
+    for texts in [("I", "We"), ("We went", "I went", "We have"), ("We have bought", "I went to")]:
+        first, *rivals = map(reference.tokens, texts)
+        query = Query(handle, PAIRS[0][0], first, rivals=tuple(rivals), final=True)
+        reference.assert_agrees(exact, [query])

@@ -1,0 +1,48 @@
+"""Beam search for the rest of a translation, through the black-box interface."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import log
+
+from simtrans.asking import Asking
+from simtrans.translators.base import END, Continuation, leaves_word_whole, opens_word
+
+Tail = tuple[str, ...]
+
+# A tail this far behind the best, in log probability, is not worth a row.
+_MAX_DEFICIT = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class _Beam:
+    tail: Tail
+    log_probability: float
+
+
+def search(
+    ask: Callable[[Sequence[Tail]], Asking[list[Continuation]]],
+    fits: Callable[[Tail], bool],
+    width: int,
+) -> Asking[Tail]:
+    """Give the tail that is likeliest per token, of those that end no later than the best."""
+    beams = [_Beam((), 0.0)]
+    finished: list[_Beam] = []
+    while True:
+        continuations = yield from ask([beam.tail for beam in beams])
+        candidates = [
+            _Beam((*beam.tail, token), beam.log_probability + log(probability))
+            for beam, continuation in zip(beams, continuations, strict=True)
+            for token, probability in continuation.distribution.items()
+            if leaves_word_whole(token) or any(map(opens_word, beam.tail))
+        ]
+        best, *others = sorted(candidates, key=lambda beam: -beam.log_probability)[:width]
+        least = best.log_probability - _MAX_DEFICIT
+        kept = [best, *(beam for beam in others if beam.log_probability > least)]
+        finished += [beam for beam in kept if beam.tail[-1] == END]
+        beams = [beam for beam in kept if beam.tail[-1] != END]
+        if best.tail[-1] == END or not fits(best.tail):
+            break
+    if finished:
+        return max(finished, key=lambda beam: beam.log_probability / len(beam.tail)).tail[:-1]
+    # Cut off before the last word, so that no half word is left.
+    return best.tail[: max((at for at, t in enumerate(best.tail) if opens_word(t)), default=0)]
