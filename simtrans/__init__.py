@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from simtrans.client import RemoteStream, connect
 from simtrans.errors import SimtransError
-from simtrans.messages import End, Flush, Hypothesis, Update, Words
+from simtrans.messages import Adjust, End, Flush, Hypothesis, Update, Words
 from simtrans.stream import Stream
 
 if TYPE_CHECKING:
     from simtrans.interpreter import Interpreter
 
 __all__ = [
+    "Adjust",
     "End",
     "Flush",
     "Hypothesis",

@@ -1,18 +1,21 @@
 """A session on a running server, over the websocket or gRPC."""
 
 from collections.abc import Iterator
+from typing import Unpack
 
 from simtrans.errors import SimtransError
-from simtrans.messages import Message, Settings, Update
+from simtrans.messages import Message, Options, Settings, Update
 from simtrans.stream import Stream
 from simtrans.transports import Transport, open_transport
 from simtrans.v1.translator_pb2 import ServerMessage
-from simtrans.wire import encode
+from simtrans.wire import decode_update, encode
 
 
-def connect(url: str, policy: str = "learned", lag: float | None = None) -> "RemoteStream":
+def connect(
+    url: str, policy: str = "learned", lag: float | None = None, **options: Unpack[Options]
+) -> "RemoteStream":
     """Open a session at `ws://host:8080` or `grpc://host:50051`."""
-    settings = Settings(policy=policy, lag=lag)
+    settings = Settings(policy=policy, lag=lag, **options)
     transport = open_transport(url)
     try:
         return RemoteStream(transport, settings)
@@ -45,15 +48,15 @@ class RemoteStream(Stream):
             message = self._receive()
             self._done = message.HasField("done")
             if message.HasField("update"):
-                yield Update(message.update.ack, message.update.text)
+                yield decode_update(message.update)
 
-    def exchange(self, message: Message) -> str:
+    def answer(self, message: Message) -> list[Update]:
         self.send(message)
-        text = ""
+        updates = []
         for update in self.updates():
-            text += update.text
+            updates.append(update)
             if update.ack >= self._sent:
-                return text
+                return updates
         raise SimtransError("no message may follow end")
 
     def close(self) -> None:

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from threading import Event
-from time import perf_counter
 from typing import Generic, TypeVar
 
 from simtrans.engine import Engine
-from simtrans.messages import Message
+from simtrans.messages import Message, Update
 from simtrans.session import Session
 
 CONCURRENT_SPEAKERS = 32
@@ -24,8 +23,7 @@ class Script(Generic[Label]):
     """The caller's own, to know the script again."""
     answers: list[str] = field(default_factory=list)
     """The text that each message caused."""
-    seconds: list[float] = field(default_factory=list)
-    """How long each message waited for its answer."""
+    last_updates: list[Update] = field(default_factory=list)
 
 
 def play(
@@ -49,12 +47,11 @@ def play(
 def _speak(script: Script[Label]) -> Iterator[Script[Label] | None]:
     session = script.session
     for message in script.messages:
-        start = perf_counter()
         session.send(message)
         while session.busy and not session.error:
             yield None
         if session.error:
             raise session.error
-        script.answers.append("".join(update.text for update in session.take_updates()))
-        script.seconds.append(perf_counter() - start)
+        script.last_updates = session.take_updates()
+        script.answers.append("".join(update.text for update in script.last_updates))
     yield script

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Unpack
 
 from simtrans.devices import choose_device
 from simtrans.driver import Script, play
 from simtrans.engine import Engine
 from simtrans.language import GERMAN_MODELS, Language
-from simtrans.messages import Message, Settings
+from simtrans.messages import Message, Options, Settings, Update
 from simtrans.policy.catalog import Catalog
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.ngram import NgramPredictor
@@ -38,14 +39,20 @@ class Interpreter:
             self.language,
         )
 
-    def open(self, policy: str = "learned", lag: float | None = None) -> Stream:
-        return _LocalStream(self.engine, Settings(policy=policy, lag=lag))
+    def open(
+        self, policy: str = "learned", lag: float | None = None, **options: Unpack[Options]
+    ) -> Stream:
+        return _LocalStream(self.engine, Settings(policy=policy, lag=lag, **options))
 
     def translate(
-        self, source: str | Iterable[str], policy: str = "learned", lag: float | None = None
+        self,
+        source: str | Iterable[str],
+        policy: str = "learned",
+        lag: float | None = None,
+        **options: Unpack[Options],
     ) -> Iterator[str]:
         """Read the source word by word, and yield text as it commits."""
-        with self.open(policy, lag) as stream:
+        with self.open(policy, lag, **options) as stream:
             yield from stream.translate(source)
 
 
@@ -54,9 +61,9 @@ class _LocalStream(Stream):
         self._engine = engine
         self._session = engine.open(settings)
 
-    def exchange(self, message: Message) -> str:
+    def answer(self, message: Message) -> list[Update]:
         (script,) = play(self._engine, [Script(self._session, [message], None)])
-        return script.answers[0]
+        return script.last_updates
 
     def close(self) -> None:
         self._engine.close(self._session)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import Self
 
-from simtrans.messages import End, Flush, Hypothesis, Message, Words
+from simtrans.messages import End, Flush, Hypothesis, Message, Update, Words
 from simtrans.transcript.words import split_words
 
 
@@ -12,11 +12,15 @@ class Stream(ABC):
     """Each call waits for its answer and gives the text that was committed meanwhile."""
 
     @abstractmethod
-    def exchange(self, message: Message) -> str: ...
+    def answer(self, message: Message) -> list[Update]:
+        """Give the updates themselves, with their segment ends, times and tentative text."""
 
     @abstractmethod
     def close(self) -> None:
         """Drop the session, with whatever is not yet translated."""
+
+    def exchange(self, message: Message) -> str:
+        return "".join(update.text for update in self.answer(message))
 
     def words(self, text: str) -> str:
         return self.exchange(Words(text))

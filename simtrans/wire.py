@@ -1,12 +1,24 @@
 """Between the plain messages and their protobuf and JSON forms."""
 
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from google.protobuf import json_format
 
 from simtrans.errors import SimtransError
-from simtrans.messages import End, Flush, Hypothesis, Message, Settings, Words
+from simtrans.messages import (
+    Adjust,
+    End,
+    Explanation,
+    Flush,
+    Hypothesis,
+    Message,
+    Settings,
+    Step,
+    Update,
+    Words,
+)
+from simtrans.v1 import translator_pb2 as pb
 from simtrans.v1.translator_pb2 import ClientMessage, ServerMessage
 
 WEBSOCKET_PATH = "/v1/translate"
@@ -20,6 +32,7 @@ _KINDS: dict[str, type[Settings | Message]] = {
     "hypothesis": Hypothesis,
     "flush": Flush,
     "end": End,
+    "adjust": Adjust,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
@@ -32,13 +45,37 @@ def decode(message: ClientMessage) -> Settings | Message:
     name = message.WhichOneof("kind")
     if name is None:
         raise SimtransError(f"a message must be one of {', '.join(_KINDS)}")
-    fields = getattr(message, name).ListFields()
-    return _KINDS[name](**{field.name: value for field, value in fields})
+    fields = _set_fields(getattr(message, name))
+    if "glossary" in fields:
+        fields["glossary"] = dict(fields["glossary"])
+    return _KINDS[name](**fields)
+
+
+def encode_update(update: Update) -> pb.Update:
+    return pb.Update(**asdict(update) | {"segment_end": update.segment_end or None})
+
+
+def decode_update(update: pb.Update) -> Update:
+    fields: dict[str, Any] = {"ack": 0, "text": ""} | _set_fields(update)
+    if told := fields.get("explanation"):
+        steps = [Step(step.action, step.token) for step in told.steps]
+        fields["explanation"] = Explanation(
+            list(told.read), told.next_word, told.verb, told.verb_pending, steps
+        )
+    return Update(**fields)
+
+
+def _set_fields(message: Any) -> dict[str, Any]:
+    return {field.name: value for field, value in message.ListFields()}
 
 
 def to_json(message: ClientMessage | ServerMessage) -> str:
     return json_format.MessageToJson(
-        message, indent=None, ensure_ascii=False, always_print_fields_with_no_presence=True
+        message,
+        indent=None,
+        ensure_ascii=False,
+        always_print_fields_with_no_presence=True,
+        preserving_proto_field_name=True,
     )
 
 

@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import replace
 
 from simtrans.errors import SimtransError
 from simtrans.messages import End, Settings, Update
 from simtrans.server.runner import Listener, Runner
 from simtrans.v1 import translator_pb2 as pb
-from simtrans.wire import decode
+from simtrans.wire import decode, encode_update
 
 MAX_UNANSWERED_MESSAGES = 256
 """Beyond this the server reads no further, which slows the client and bounds memory."""
@@ -47,7 +48,8 @@ class Conversation:
         answered, self._acknowledged = ack - self._acknowledged, ack
         for _ in range(answered):
             self._room.release()
-        return pb.Update(ack=ack, text=update.text) if answered or update.text else None
+        is_news = answered or update.text or update.segment_end or update.explanation
+        return encode_update(replace(update, ack=ack)) if is_news else None
 
     async def _read_start(self) -> Settings:
         first = await anext(self._incoming, None)

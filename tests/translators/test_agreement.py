@@ -144,7 +144,9 @@ def test_a_drafted_token_is_answered_without_a_pass_and_agrees(t5, monkeypatch):
     t5.assert_agrees(translator, [Query(handle, "Wir haben das", (" We",), ("Haus",))])
     with monkeypatch.context() as patch:
         patch.setattr(translator._model, "decode", None)
-        t5.assert_agrees(translator, [Query(handle, "Wir haben das", (" We", first.token), ("Haus",))])
+        t5.assert_agrees(
+            translator, [Query(handle, "Wir haben das", (" We", first.token), ("Haus",))]
+        )
     for committed in [(" We", first.token, " the"), (" We", " bought", " the")]:
         t5.assert_agrees(translator, [Query(handle, "Wir haben das", committed, ("Haus",))])
 
