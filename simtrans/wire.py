@@ -19,12 +19,15 @@ from simtrans.messages import (
     Words,
 )
 from simtrans.v1 import translator_pb2 as pb
-from simtrans.v1.translator_pb2 import ClientMessage, ServerMessage
+from simtrans.v1.translator_pb2 import ClientMessage, ServerMessage, ViewerMessage
 
 WEBSOCKET_PATH = "/v1/translate"
-MAX_FRAME_BYTES = 1 << 20
+CAPTIONS_PATH = "/v1/captions"
+ROOMS_PATH = "/v1/rooms"
+ROOM_METADATA = "simtrans-room"
+MAX_FRAME_BYTES = 4 << 20
 
-Wire = TypeVar("Wire", ClientMessage, ServerMessage)
+Wire = TypeVar("Wire", ClientMessage, ServerMessage, ViewerMessage)
 
 _KINDS: dict[str, type[Settings | Message]] = {
     "start": Settings,
@@ -46,6 +49,9 @@ def decode(message: ClientMessage) -> Settings | Message:
     if name is None:
         raise SimtransError(f"a message must be one of {', '.join(_KINDS)}")
     fields = _set_fields(getattr(message, name))
+    # These belong to the connection, not to the session's settings.
+    fields.pop("resume", None)
+    fields.pop("speaker", None)
     if "glossary" in fields:
         fields["glossary"] = dict(fields["glossary"])
     return _KINDS[name](**fields)
@@ -69,7 +75,7 @@ def _set_fields(message: Any) -> dict[str, Any]:
     return {field.name: value for field, value in message.ListFields()}
 
 
-def to_json(message: ClientMessage | ServerMessage) -> str:
+def to_json(message: ClientMessage | ServerMessage | ViewerMessage) -> str:
     return json_format.MessageToJson(
         message,
         indent=None,

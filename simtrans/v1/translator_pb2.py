@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csimtrans/v1/translator.proto\x12\x0bsimtrans.v1\"\xfd\x01\n\rClientMessage\x12#\n\x05start\x18\x01 \x01(\x0b\x32\x12.simtrans.v1.StartH\x00\x12#\n\x05words\x18\x02 \x01(\x0b\x32\x12.simtrans.v1.WordsH\x00\x12-\n\nhypothesis\x18\x03 \x01(\x0b\x32\x17.simtrans.v1.HypothesisH\x00\x12#\n\x05\x66lush\x18\x04 \x01(\x0b\x32\x12.simtrans.v1.FlushH\x00\x12\x1f\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x10.simtrans.v1.EndH\x00\x12%\n\x06\x61\x64just\x18\x06 \x01(\x0b\x32\x13.simtrans.v1.AdjustH\x00\x42\x06\n\x04kind\"\xda\x01\n\x05Start\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0e\n\x06policy\x18\x03 \x01(\t\x12\x10\n\x03lag\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\ttentative\x18\x05 \x01(\x08\x12\x0f\n\x07\x65xplain\x18\x06 \x01(\x08\x12\x32\n\x08glossary\x18\x07 \x03(\x0b\x32 .simtrans.v1.Start.GlossaryEntry\x1a/\n\rGlossaryEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x06\n\x04_lag\"a\n\x05Words\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\nstart_time\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_start_timeB\x0b\n\t_end_time\"\x81\x01\n\nHypothesis\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05\x66inal\x18\x02 \x01(\x08\x12\n\n\x02id\x18\x03 \x01(\t\x12\x17\n\nstart_time\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_start_timeB\x0b\n\t_end_time\"\x07\n\x05\x46lush\"\x05\n\x03\x45nd\"\"\n\x06\x41\x64just\x12\x10\n\x03lag\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x06\n\x04_lag\"\xab\x01\n\rServerMessage\x12#\n\x05ready\x18\x01 \x01(\x0b\x32\x12.simtrans.v1.ReadyH\x00\x12%\n\x06update\x18\x02 \x01(\x0b\x32\x13.simtrans.v1.UpdateH\x00\x12#\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x12.simtrans.v1.ErrorH\x00\x12!\n\x04\x64one\x18\x04 \x01(\x0b\x32\x11.simtrans.v1.DoneH\x00\x42\x06\n\x04kind\"V\n\x05Ready\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x12\n\ntranslator\x18\x02 \x01(\t\x12\x0e\n\x06policy\x18\x03 \x01(\t\x12\x10\n\x03lag\x18\x04 \x01(\x01H\x00\x88\x01\x01\x42\x06\n\x04_lag\"\xee\x01\n\x06Update\x12\x0b\n\x03\x61\x63k\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x18\n\x0bsegment_end\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x16\n\ttentative\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nstart_time\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12-\n\x0b\x65xplanation\x18\x07 \x01(\x0b\x32\x18.simtrans.v1.ExplanationB\x0e\n\x0c_segment_endB\x0c\n\n_tentativeB\r\n\x0b_start_timeB\x0b\n\t_end_time\"t\n\x0b\x45xplanation\x12\x0c\n\x04read\x18\x01 \x03(\t\x12\x11\n\tnext_word\x18\x02 \x01(\t\x12\x0c\n\x04verb\x18\x03 \x01(\t\x12\x14\n\x0cverb_pending\x18\x04 \x01(\x01\x12 \n\x05steps\x18\x05 \x03(\x0b\x32\x11.simtrans.v1.Step\"%\n\x04Step\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x06\n\x04\x44one2U\n\nTranslator\x12G\n\tTranslate\x12\x1a.simtrans.v1.ClientMessage\x1a\x1a.simtrans.v1.ServerMessage(\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1csimtrans/v1/translator.proto\x12\x0bsimtrans.v1\"\xfd\x01\n\rClientMessage\x12#\n\x05start\x18\x01 \x01(\x0b\x32\x12.simtrans.v1.StartH\x00\x12#\n\x05words\x18\x02 \x01(\x0b\x32\x12.simtrans.v1.WordsH\x00\x12-\n\nhypothesis\x18\x03 \x01(\x0b\x32\x17.simtrans.v1.HypothesisH\x00\x12#\n\x05\x66lush\x18\x04 \x01(\x0b\x32\x12.simtrans.v1.FlushH\x00\x12\x1f\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x10.simtrans.v1.EndH\x00\x12%\n\x06\x61\x64just\x18\x06 \x01(\x0b\x32\x13.simtrans.v1.AdjustH\x00\x42\x06\n\x04kind\"\x8e\x02\n\x05Start\x12\x0e\n\x06source\x18\x01 \x01(\t\x12\x0e\n\x06target\x18\x02 \x01(\t\x12\x0e\n\x06policy\x18\x03 \x01(\t\x12\x10\n\x03lag\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\ttentative\x18\x05 \x01(\x08\x12\x0f\n\x07\x65xplain\x18\x06 \x01(\x08\x12\x32\n\x08glossary\x18\x07 \x03(\x0b\x32 .simtrans.v1.Start.GlossaryEntry\x12\x11\n\tresumable\x18\x08 \x01(\x08\x12\x0e\n\x06resume\x18\t \x01(\t\x12\x0f\n\x07speaker\x18\n \x01(\t\x1a/\n\rGlossaryEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x06\n\x04_lag\"a\n\x05Words\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\nstart_time\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x03 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_start_timeB\x0b\n\t_end_time\"\x81\x01\n\nHypothesis\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05\x66inal\x18\x02 \x01(\x08\x12\n\n\x02id\x18\x03 \x01(\t\x12\x17\n\nstart_time\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x05 \x01(\x01H\x01\x88\x01\x01\x42\r\n\x0b_start_timeB\x0b\n\t_end_time\"\x07\n\x05\x46lush\"\x05\n\x03\x45nd\"\"\n\x06\x41\x64just\x12\x10\n\x03lag\x18\x01 \x01(\x01H\x00\x88\x01\x01\x42\x06\n\x04_lag\"\xab\x01\n\rServerMessage\x12#\n\x05ready\x18\x01 \x01(\x0b\x32\x12.simtrans.v1.ReadyH\x00\x12%\n\x06update\x18\x02 \x01(\x0b\x32\x13.simtrans.v1.UpdateH\x00\x12#\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x12.simtrans.v1.ErrorH\x00\x12!\n\x04\x64one\x18\x04 \x01(\x0b\x32\x11.simtrans.v1.DoneH\x00\x42\x06\n\x04kind\"\xa2\x01\n\x05Ready\x12\x0f\n\x07session\x18\x01 \x01(\t\x12\x12\n\ntranslator\x18\x02 \x01(\t\x12\x0e\n\x06policy\x18\x03 \x01(\t\x12\x10\n\x03lag\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x15\n\x08received\x18\x05 \x01(\rH\x01\x88\x01\x01\x12\x17\n\ncheckpoint\x18\x06 \x01(\tH\x02\x88\x01\x01\x42\x06\n\x04_lagB\x0b\n\t_receivedB\r\n\x0b_checkpoint\"\x96\x02\n\x06Update\x12\x0b\n\x03\x61\x63k\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x18\n\x0bsegment_end\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x16\n\ttentative\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nstart_time\x18\x05 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x65nd_time\x18\x06 \x01(\x01H\x03\x88\x01\x01\x12-\n\x0b\x65xplanation\x18\x07 \x01(\x0b\x32\x18.simtrans.v1.Explanation\x12\x17\n\ncheckpoint\x18\x08 \x01(\tH\x04\x88\x01\x01\x42\x0e\n\x0c_segment_endB\x0c\n\n_tentativeB\r\n\x0b_start_timeB\x0b\n\t_end_timeB\r\n\x0b_checkpoint\"t\n\x0b\x45xplanation\x12\x0c\n\x04read\x18\x01 \x03(\t\x12\x11\n\tnext_word\x18\x02 \x01(\t\x12\x0c\n\x04verb\x18\x03 \x01(\t\x12\x14\n\x0cverb_pending\x18\x04 \x01(\x01\x12 \n\x05steps\x18\x05 \x03(\x0b\x32\x11.simtrans.v1.Step\"%\n\x04Step\x12\x0e\n\x06\x61\x63tion\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\"&\n\x05\x45rror\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x06\n\x04\x44one\"\x96\x01\n\rViewerMessage\x12%\n\x06joined\x18\x01 \x01(\x0b\x32\x13.simtrans.v1.JoinedH\x00\x12!\n\x04line\x18\x02 \x01(\x0b\x32\x11.simtrans.v1.LineH\x00\x12#\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x12.simtrans.v1.ErrorH\x00\x12\x0e\n\x06\x63ursor\x18\x04 \x01(\tB\x06\n\x04kind\"\x08\n\x06Joined\"a\n\x04Line\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07speaker\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x11\n\ttentative\x18\x04 \x01(\t\x12\r\n\x05\x66inal\x18\x05 \x01(\x08\x12\x0c\n\x04time\x18\x06 \x01(\x01\x32U\n\nTranslator\x12G\n\tTranslate\x12\x1a.simtrans.v1.ClientMessage\x1a\x1a.simtrans.v1.ServerMessage(\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,33 +36,39 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CLIENTMESSAGE']._serialized_start=46
   _globals['_CLIENTMESSAGE']._serialized_end=299
   _globals['_START']._serialized_start=302
-  _globals['_START']._serialized_end=520
-  _globals['_START_GLOSSARYENTRY']._serialized_start=465
-  _globals['_START_GLOSSARYENTRY']._serialized_end=512
-  _globals['_WORDS']._serialized_start=522
-  _globals['_WORDS']._serialized_end=619
-  _globals['_HYPOTHESIS']._serialized_start=622
-  _globals['_HYPOTHESIS']._serialized_end=751
-  _globals['_FLUSH']._serialized_start=753
-  _globals['_FLUSH']._serialized_end=760
-  _globals['_END']._serialized_start=762
-  _globals['_END']._serialized_end=767
-  _globals['_ADJUST']._serialized_start=769
-  _globals['_ADJUST']._serialized_end=803
-  _globals['_SERVERMESSAGE']._serialized_start=806
-  _globals['_SERVERMESSAGE']._serialized_end=977
-  _globals['_READY']._serialized_start=979
-  _globals['_READY']._serialized_end=1065
-  _globals['_UPDATE']._serialized_start=1068
-  _globals['_UPDATE']._serialized_end=1306
-  _globals['_EXPLANATION']._serialized_start=1308
-  _globals['_EXPLANATION']._serialized_end=1424
-  _globals['_STEP']._serialized_start=1426
-  _globals['_STEP']._serialized_end=1463
-  _globals['_ERROR']._serialized_start=1465
-  _globals['_ERROR']._serialized_end=1503
-  _globals['_DONE']._serialized_start=1505
-  _globals['_DONE']._serialized_end=1511
-  _globals['_TRANSLATOR']._serialized_start=1513
-  _globals['_TRANSLATOR']._serialized_end=1598
+  _globals['_START']._serialized_end=572
+  _globals['_START_GLOSSARYENTRY']._serialized_start=517
+  _globals['_START_GLOSSARYENTRY']._serialized_end=564
+  _globals['_WORDS']._serialized_start=574
+  _globals['_WORDS']._serialized_end=671
+  _globals['_HYPOTHESIS']._serialized_start=674
+  _globals['_HYPOTHESIS']._serialized_end=803
+  _globals['_FLUSH']._serialized_start=805
+  _globals['_FLUSH']._serialized_end=812
+  _globals['_END']._serialized_start=814
+  _globals['_END']._serialized_end=819
+  _globals['_ADJUST']._serialized_start=821
+  _globals['_ADJUST']._serialized_end=855
+  _globals['_SERVERMESSAGE']._serialized_start=858
+  _globals['_SERVERMESSAGE']._serialized_end=1029
+  _globals['_READY']._serialized_start=1032
+  _globals['_READY']._serialized_end=1194
+  _globals['_UPDATE']._serialized_start=1197
+  _globals['_UPDATE']._serialized_end=1475
+  _globals['_EXPLANATION']._serialized_start=1477
+  _globals['_EXPLANATION']._serialized_end=1593
+  _globals['_STEP']._serialized_start=1595
+  _globals['_STEP']._serialized_end=1632
+  _globals['_ERROR']._serialized_start=1634
+  _globals['_ERROR']._serialized_end=1672
+  _globals['_DONE']._serialized_start=1674
+  _globals['_DONE']._serialized_end=1680
+  _globals['_VIEWERMESSAGE']._serialized_start=1683
+  _globals['_VIEWERMESSAGE']._serialized_end=1833
+  _globals['_JOINED']._serialized_start=1835
+  _globals['_JOINED']._serialized_end=1843
+  _globals['_LINE']._serialized_start=1845
+  _globals['_LINE']._serialized_end=1942
+  _globals['_TRANSLATOR']._serialized_start=1944
+  _globals['_TRANSLATOR']._serialized_end=2029
 # @@protoc_insertion_point(module_scope)

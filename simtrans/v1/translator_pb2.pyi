@@ -23,7 +23,7 @@ class ClientMessage(_message.Message):
     def __init__(self, start: _Optional[_Union[Start, _Mapping]] = ..., words: _Optional[_Union[Words, _Mapping]] = ..., hypothesis: _Optional[_Union[Hypothesis, _Mapping]] = ..., flush: _Optional[_Union[Flush, _Mapping]] = ..., end: _Optional[_Union[End, _Mapping]] = ..., adjust: _Optional[_Union[Adjust, _Mapping]] = ...) -> None: ...
 
 class Start(_message.Message):
-    __slots__ = ("source", "target", "policy", "lag", "tentative", "explain", "glossary")
+    __slots__ = ("source", "target", "policy", "lag", "tentative", "explain", "glossary", "resumable", "resume", "speaker")
     class GlossaryEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -38,6 +38,9 @@ class Start(_message.Message):
     TENTATIVE_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
     GLOSSARY_FIELD_NUMBER: _ClassVar[int]
+    RESUMABLE_FIELD_NUMBER: _ClassVar[int]
+    RESUME_FIELD_NUMBER: _ClassVar[int]
+    SPEAKER_FIELD_NUMBER: _ClassVar[int]
     source: str
     target: str
     policy: str
@@ -45,7 +48,10 @@ class Start(_message.Message):
     tentative: bool
     explain: bool
     glossary: _containers.ScalarMap[str, str]
-    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ..., tentative: bool = ..., explain: bool = ..., glossary: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    resumable: bool
+    resume: str
+    speaker: str
+    def __init__(self, source: _Optional[str] = ..., target: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ..., tentative: bool = ..., explain: bool = ..., glossary: _Optional[_Mapping[str, str]] = ..., resumable: bool = ..., resume: _Optional[str] = ..., speaker: _Optional[str] = ...) -> None: ...
 
 class Words(_message.Message):
     __slots__ = ("text", "start_time", "end_time")
@@ -98,19 +104,23 @@ class ServerMessage(_message.Message):
     def __init__(self, ready: _Optional[_Union[Ready, _Mapping]] = ..., update: _Optional[_Union[Update, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ...) -> None: ...
 
 class Ready(_message.Message):
-    __slots__ = ("session", "translator", "policy", "lag")
+    __slots__ = ("session", "translator", "policy", "lag", "received", "checkpoint")
     SESSION_FIELD_NUMBER: _ClassVar[int]
     TRANSLATOR_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
     LAG_FIELD_NUMBER: _ClassVar[int]
+    RECEIVED_FIELD_NUMBER: _ClassVar[int]
+    CHECKPOINT_FIELD_NUMBER: _ClassVar[int]
     session: str
     translator: str
     policy: str
     lag: float
-    def __init__(self, session: _Optional[str] = ..., translator: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ...) -> None: ...
+    received: int
+    checkpoint: str
+    def __init__(self, session: _Optional[str] = ..., translator: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ..., received: _Optional[int] = ..., checkpoint: _Optional[str] = ...) -> None: ...
 
 class Update(_message.Message):
-    __slots__ = ("ack", "text", "segment_end", "tentative", "start_time", "end_time", "explanation")
+    __slots__ = ("ack", "text", "segment_end", "tentative", "start_time", "end_time", "explanation", "checkpoint")
     ACK_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     SEGMENT_END_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +128,7 @@ class Update(_message.Message):
     START_TIME_FIELD_NUMBER: _ClassVar[int]
     END_TIME_FIELD_NUMBER: _ClassVar[int]
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    CHECKPOINT_FIELD_NUMBER: _ClassVar[int]
     ack: int
     text: str
     segment_end: bool
@@ -125,7 +136,8 @@ class Update(_message.Message):
     start_time: float
     end_time: float
     explanation: Explanation
-    def __init__(self, ack: _Optional[int] = ..., text: _Optional[str] = ..., segment_end: bool = ..., tentative: _Optional[str] = ..., start_time: _Optional[float] = ..., end_time: _Optional[float] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ...) -> None: ...
+    checkpoint: str
+    def __init__(self, ack: _Optional[int] = ..., text: _Optional[str] = ..., segment_end: bool = ..., tentative: _Optional[str] = ..., start_time: _Optional[float] = ..., end_time: _Optional[float] = ..., explanation: _Optional[_Union[Explanation, _Mapping]] = ..., checkpoint: _Optional[str] = ...) -> None: ...
 
 class Explanation(_message.Message):
     __slots__ = ("read", "next_word", "verb", "verb_pending", "steps")
@@ -160,3 +172,35 @@ class Error(_message.Message):
 class Done(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class ViewerMessage(_message.Message):
+    __slots__ = ("joined", "line", "error", "cursor")
+    JOINED_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    CURSOR_FIELD_NUMBER: _ClassVar[int]
+    joined: Joined
+    line: Line
+    error: Error
+    cursor: str
+    def __init__(self, joined: _Optional[_Union[Joined, _Mapping]] = ..., line: _Optional[_Union[Line, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., cursor: _Optional[str] = ...) -> None: ...
+
+class Joined(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Line(_message.Message):
+    __slots__ = ("id", "speaker", "text", "tentative", "final", "time")
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SPEAKER_FIELD_NUMBER: _ClassVar[int]
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    TENTATIVE_FIELD_NUMBER: _ClassVar[int]
+    FINAL_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    speaker: str
+    text: str
+    tentative: str
+    final: bool
+    time: float
+    def __init__(self, id: _Optional[str] = ..., speaker: _Optional[str] = ..., text: _Optional[str] = ..., tentative: _Optional[str] = ..., final: bool = ..., time: _Optional[float] = ...) -> None: ...
