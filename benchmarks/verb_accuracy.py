@@ -14,7 +14,7 @@ from statistics import fmean
 from simtrans.predict.ngram import NGRAM_WEIGHT, NgramPredictor
 from simtrans.predict.tokens import is_word
 from simtrans.training.clauses import find_clauses, pending_verbs
-from simtrans.training.corpus import sample_sentences
+from simtrans.training.corpus import sample_tokens
 from simtrans.training.tagging import tag_sentence
 
 SHIPPED = Path(__file__).parent.parent / "models" / "de" / "predictor"
@@ -70,7 +70,7 @@ def main() -> None:
     predictor = NgramPredictor(arguments.predictor, arguments.ngram_weight)
     print(f"loaded in {time.perf_counter() - started:.2f} s")
     results: defaultdict[str, list[float]] = defaultdict(list)
-    for tokens in sample_sentences([arguments.text], arguments.max_sentences):
+    for tokens in sample_tokens([arguments.text], arguments.max_sentences):
         for name, value in outcomes(predictor, tokens, arguments.unpunctuated):
             results[name].append(value)
     for name, values in sorted(results.items()):

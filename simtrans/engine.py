@@ -11,7 +11,8 @@ from simtrans.errors import SimtransError
 from simtrans.language import Language
 from simtrans.messages import Settings
 from simtrans.policy.base import Policy
-from simtrans.session import Session, SessionState
+from simtrans.session import Session
+from simtrans.session_state import SessionState
 from simtrans.translators.base import Query, Translator
 
 MAX_BATCH_QUERIES = 64
@@ -35,6 +36,7 @@ class Engine:
     ) -> None:
         self.translator = translator
         self.wake: Callable[[], None] = lambda: None
+        self.on_batch: Callable[[int], None] = lambda _queries: None
         self.next_deadline: float | None = None
         """When a silence runs out, on the clock of `step`."""
         self.make_policy = make_policy
@@ -49,8 +51,8 @@ class Engine:
     ) -> Session:
         return self._join(SessionState(settings), translator, policy)
 
-    def restore(self, saved: dict[str, Any], translator: Translator | None = None) -> Session:
-        return self._join(SessionState.from_plain(saved), translator, None)
+    def restore(self, saved: str, translator: Translator | None = None) -> Session:
+        return self._join(SessionState.load(saved), translator, None)
 
     def close(self, session: Session) -> None:
         if self._tasks.pop(session, None) and not session.error:
@@ -77,8 +79,8 @@ class Engine:
     ) -> Session:
         self._language.check_pair(state.settings.source, state.settings.target)
         translator = translator or self.translator
-        policy = policy or self.make_policy(state.settings)
-        session = Session(state, policy, self._language, translator.can_spell)
+        make_policy = (lambda _settings: policy) if policy else self.make_policy
+        session = Session(state, make_policy, self._language, translator.can_spell)
         self._tasks[session] = _Task(session, translator)
         return session
 
@@ -102,6 +104,7 @@ class Engine:
                 if len(batch) < MAX_BATCH_QUERIES:
                     batch[task] = task.request
         for translator, queries in batches.items():
+            self.on_batch(len(queries))
             for task, reply in self._run_batch(translator.submit, queries):
                 task.request, task.reply = None, reply
                 reply.add_done_callback(lambda _: self.wake())
@@ -121,8 +124,9 @@ class Engine:
     def _take_reply(self, task: _Task) -> None:
         assert task.reply
         reply, task.reply = task.reply, None
-        if isinstance(error := reply.exception(), Exception):
-            self._fail(task, error)
+        if error := reply.exception():
+            # A user's function may even call sys.exit.
+            self._fail(task, error if isinstance(error, Exception) else RuntimeError(repr(error)))
         else:
             self._resume(task, reply.result())
 

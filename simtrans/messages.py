@@ -24,6 +24,7 @@ class Settings:
     """`None` takes the policy's own default."""
     tentative: bool = False
     explain: bool = False
+    resumable: bool = False
     glossary: dict[str, str] = field(default_factory=dict, hash=False)
     """Source terms and their fixed translations. An empty translation leaves the term alone."""
 
@@ -128,6 +129,8 @@ class Update:
     end_time: float | None = None
     """When the segment's source, as far as it is read, was spoken."""
     explanation: Explanation | None = None
+    checkpoint: str | None = None
+    """If the session is resumable: what `Engine.restore` needs to carry on from here."""
 
 
 def _check_length(text: str) -> None:

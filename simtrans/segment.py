@@ -1,13 +1,17 @@
 """One sentence in translation: the words read, the tokens written, and what may be shown."""
 
+import re
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
+from simtrans.messages import Explanation
 from simtrans.search import Tail, search
 from simtrans.transcript.boundaries import ends_in_stop
 from simtrans.transcript.shield import Shield
+from simtrans.transcript.words import Heard
 from simtrans.translators.base import (
     END,
     Continuation,
@@ -38,6 +42,9 @@ class SegmentState:
     delays: list[int] = field(default_factory=list)
     """For each of those words, how many source words had been read."""
     unsent: str = ""
+    tentative: str = ""
+    start_time: float | None = None
+    end_time: float | None = None
     notes: list[list[str]] = field(default_factory=list)
     """What the policy wants to remember from one word to the next."""
 
@@ -47,7 +54,10 @@ class Segment:
         self.state = state
         self.draft: list[str] = []
         """The word that is being written. Nobody has seen it yet."""
+        self.explanation = Explanation()
         self._handle = Handle()
+        # A cache of its own, so that asking for tentative text changes no committed word.
+        self._tentative_handle = Handle()
 
     @property
     def read(self) -> int:
@@ -81,13 +91,27 @@ class Segment:
         """Given only punctuation or emoji, a translator makes something up."""
         return any(map(has_letters, self.state.words))
 
-    def add(self, word: str, can_spell: Callable[[str], bool]) -> None:
-        covered = self.state.shield.cover(word, can_spell)
+    def add(
+        self, word: Heard, can_spell: Callable[[str], bool], translation: str | None = None
+    ) -> None:
+        state = self.state
+        covered = state.shield.cover(word.text, can_spell, translation)
         # Translators are trained on sentences that start with a capital.
-        if not self.read and can_spell(capitalised := covered[0].upper() + covered[1:]):
-            covered = capitalised
-        self.state.words.append(word)
-        self.state.covered.append(covered)
+        if not self.read and covered.islower():
+            capitalised = covered[0].upper() + covered[1:]
+            covered = capitalised if can_spell(capitalised) else covered
+        state.words.append(word.text)
+        state.covered.append(covered)
+        self.explanation.read.append(word.text)
+        if state.start_time is None:
+            state.start_time = word.start_time
+        if word.end_time is not None:
+            state.end_time = word.end_time
+
+    def punctuate(self, mark: str) -> None:
+        """Put a mark behind the last word."""
+        for words in (self.state.words, self.state.covered):
+            words[-1] = words[-1].removesuffix(",") + mark
 
     def propose(self, guesses: tuple[str, ...] = ()) -> Asking[list[Continuation]]:
         """Ask for the next token of the bare prefix, then of each guess."""
@@ -98,7 +122,12 @@ class Segment:
 
     def look_ahead(self) -> Asking[Tail]:
         """Translate the bare prefix to its end, writing nothing."""
-        return self._search(self.source, 1, final=False)
+        return self._search(self._handle, self.source, 1, final=False)
+
+    def guess_rest(self) -> Asking[None]:
+        """Set the tentative text: how the translation would end if the source ended here."""
+        rest = yield from self._complete(self._tentative_handle, 1, final=False)
+        self.state.tentative = deepcopy(self.state.shield).uncover("".join(rest))
 
     def has_room_for(self, token: str) -> bool:
         return self._fits((*self.tokens, token))
@@ -110,9 +139,7 @@ class Segment:
 
     def wait(self, upcoming: str) -> None:
         """Stop before `upcoming`. Show the draft if it is whole; otherwise forget it."""
-        text = "".join(self.draft)
-        may_be_decimal = text[-1:].isdigit() and upcoming in (".", ",", ":")
-        if not leaves_word_whole(upcoming) or may_be_decimal:
+        if not leaves_word_whole(upcoming) or self._may_go_on_behind(upcoming):
             self.draft.clear()
         # The source goes on, so the translation must not end.
         while upcoming == END and self.draft and not has_letters(self.draft[-1]):
@@ -127,10 +154,7 @@ class Segment:
         if not self.is_translatable:
             state.unsent += "".join(" " + word for word in state.words)
             return
-        rest = yield from self._search(self.completed_source, BEAM_WIDTH, final=True)
-        if rest and self.completed_source != self.source:
-            rest = (*rest[:-1], rest[-1].removesuffix("."))
-        for token in rest:
+        for token in (yield from self._complete(self._handle, BEAM_WIDTH, final=True)):
             self.write(token)
         self._show_draft()
         state.unsent += state.shield.take_unwritten()
@@ -139,12 +163,27 @@ class Segment:
     def _drafting_word(self) -> bool:
         return bool(self.draft) and opens_word(self.draft[0])
 
-    def _search(self, source: str, width: int, *, final: bool) -> Asking[Tail]:
+    def _may_go_on_behind(self, mark: str) -> bool:
+        """As in 3,500, U.S. and Amazon.com."""
+        text = "".join(self.draft).strip()
+        if text[-1:].isdigit():
+            return mark in (".", ",", ":")
+        is_initial = len(text.rpartition(".")[2]) == 1 and text != "I"
+        is_dotted = text and re.search(re.escape(text) + r"\.\w", self.source)
+        return mark == "." and bool(is_initial or is_dotted)
+
+    def _complete(self, handle: Handle, width: int, *, final: bool) -> Asking[Tail]:
+        rest = yield from self._search(handle, self.completed_source, width, final=final)
+        if rest and self.completed_source != self.source:
+            return (*rest[:-1], rest[-1].removesuffix("."))
+        return rest
+
+    def _search(self, handle: Handle, source: str, width: int, *, final: bool) -> Asking[Tail]:
         def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
             first, *rivals = (self.tokens + tail for tail in tails)
             closed = not any(opens_word(token) for tail in tails for token in tail)
             continuations: list[Continuation] = yield Query(
-                self._handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final
+                handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final
             )
             return continuations
 

@@ -1,64 +1,31 @@
 """One speaker's stream, without I/O or a clock."""
 
-import json
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
+from dataclasses import replace
 
 from simtrans.asking import Asking
 from simtrans.errors import SimtransError
 from simtrans.language import Language
-from simtrans.messages import End, Flush, Hypothesis, Message, Settings, Update, Words
+from simtrans.latency import laal
+from simtrans.messages import (
+    Adjust,
+    End,
+    Explanation,
+    Flush,
+    Hypothesis,
+    Message,
+    Settings,
+    Update,
+    Words,
+)
 from simtrans.policy.base import Policy
 from simtrans.segment import Segment, SegmentState
-from simtrans.transcript.boundaries import ends_after, ends_between
-from simtrans.transcript.utterance import Utterance
-from simtrans.transcript.words import split_words
+from simtrans.session_state import BOUNDARY, SessionState
+from simtrans.transcript.intake import Intake
+from simtrans.transcript.words import Heard, hear
 
 SILENCE_SECONDS = 2.0
-FORMAT = 1
-
-_BOUNDARY = ""
-
-
-@dataclass
-class SessionState:
-    settings: Settings
-    format: int = FORMAT
-    utterance: Utterance = field(default_factory=Utterance)
-    segment: SegmentState = field(default_factory=SegmentState)
-    queue: deque[str | int] = field(default_factory=deque)
-    """Words, boundaries, and behind each message's share of those, its number."""
-    received: int = 0
-    taken: int = 0
-    """The last message whose words are all in the segment, or before it."""
-    undecided: bool = False
-    """The segment has words that the policy has not answered."""
-    closing: bool = False
-    ended: bool = False
-    spoken: bool = False
-    lag_excess: float = 0.0
-    """A running sum of how far segments have run behind the setting."""
-    updates: list[Update] = field(default_factory=list)
-
-    def to_plain(self) -> dict[str, Any]:
-        plain: dict[str, Any] = _STATE.dump_python(self, mode="json")
-        return plain
-
-    @staticmethod
-    def from_plain(plain: dict[str, Any]) -> "SessionState":
-        if plain.get("format") != FORMAT:
-            raise SimtransError(f"the saved session is not in format {FORMAT}")
-        try:
-            return _STATE.validate_json(json.dumps(plain))
-        except ValidationError as error:
-            raise SimtransError("the saved session is damaged") from error
-
-
-_STATE = TypeAdapter(SessionState)
 
 
 class Session:
@@ -67,99 +34,143 @@ class Session:
     def __init__(
         self,
         state: SessionState,
-        policy: Policy,
+        make_policy: Callable[[Settings], Policy],
         language: Language,
         can_spell: Callable[[str], bool],
     ) -> None:
         self.state = state
-        self.policy = policy
+        self.policy = make_policy(state.settings)
         self.error: Exception | None = None
+        self.on_segment: Callable[[float], None] = lambda _lag: None
+        self._make_policy = make_policy
         self._language = language
-        self._can_spell = can_spell
+        self._intake = Intake(state.intake, language, state.settings.glossary, can_spell)
         self._segment = Segment(state.segment)
+        # Kept out of the state, so that a checkpoint does not grow with the backlog.
+        self._unread: deque[Message] = deque()
+        self._end_sent = state.ended
         self._quiet_since: float | None = None
 
     @property
     def busy(self) -> bool:
-        return bool(self.state.queue) or self.state.undecided or self.state.closing
+        state = self.state
+        return bool(self._unread or state.queue) or state.undecided or state.closing
 
     @property
     def done(self) -> bool:
         return self.state.ended and not self.busy
 
     def send(self, message: Message) -> None:
-        state = self.state
-        if state.ended:
+        if self._end_sent:
             raise SimtransError("no message may follow end")
-        heard = state.utterance.words
-        match message:
-            case Words():
-                words = split_words(message.text)
-            case Hypothesis():
-                words = state.utterance.revise(message)
-            case Flush() | End():
-                words = [*state.utterance.take_rest(), _BOUNDARY]
-        # Recognisers repeat their last hypothesis throughout a silence.
-        if words or state.utterance.words != heard:
-            self._quiet_since = None
-        state.ended = isinstance(message, End)
-        state.received += 1
-        state.queue.extend([*words, state.received])
+        if isinstance(message, Adjust):
+            replace(self.state.settings, lag=message.lag)  # refuses a lag that the policy lacks
+        self._end_sent = isinstance(message, End)
+        self._unread.append(message)
 
     def take_updates(self) -> list[Update]:
         updates, self.state.updates = self.state.updates, []
         return updates
 
-    def save(self) -> dict[str, Any]:
-        """The state as JSON data. Open requests are not in it; they are asked again."""
-        return self.state.to_plain()
+    def save(self) -> str:
+        """The state as JSON. Open requests are not in it; they are asked again."""
+        while self._unread:
+            self._read(self._unread.popleft())
+        return self.state.dump(with_updates=True)
 
     def tick(self, now: float) -> float | None:
         """Close the segment after a silence. Give the time at which to call again."""
         state = self.state
-        if self.busy or not (state.segment.words or state.utterance.has_unstable_words):
+        is_open = state.segment.words or state.intake.held or state.utterance.has_unstable_words
+        if self.busy or not is_open:
             return None
         if self._quiet_since is None:
             self._quiet_since = now
         if now < self._quiet_since + SILENCE_SECONDS:
             return self._quiet_since + SILENCE_SECONDS
-        state.queue.extend([*state.utterance.take_rest(), _BOUNDARY])
+        state.queue.extend([*state.utterance.take_rest(), BOUNDARY])
         return None
 
     def work(self) -> Asking[None]:
         """Take every waiting word up to the next boundary, and write what they allow."""
-        state = self.state
-        self._take_words()
-        segment = self._segment
+        state, segment = self.state, self._segment
+        segment.explanation = Explanation()
+        yield from self._take_words()
         if state.closing:
             yield from segment.finish()
             state.lag_excess = self.policy.review(segment, state.lag_excess)
+            if segment.state.delays:
+                self.on_segment(laal(segment.state.delays, segment.read))
             state.segment = SegmentState()
             self._segment = Segment(state.segment)
         elif state.undecided and segment.is_translatable:
             yield from self.policy.write(segment, state.lag_excess)
-        state.undecided = state.closing = False
+            if state.settings.tentative:
+                yield from segment.guess_rest()
         self._report(segment)
 
-    def _take_words(self) -> None:
-        state, words = self.state, self.state.segment.words
-        while state.queue:
+    def _read(self, message: Message) -> None:
+        state, utterance = self.state, self.state.utterance
+        heard = [word.text for word in utterance.words]
+        waiting = len(state.queue)
+        match message:
+            case Words():
+                state.queue += hear(message.text, message.start_time, message.end_time)
+            case Hypothesis():
+                state.queue += utterance.revise(message, self._language)
+            case Flush() | End():
+                state.queue.extend([*utterance.take_rest(), BOUNDARY])
+        # Recognisers repeat their last hypothesis throughout a silence.
+        if len(state.queue) > waiting or [word.text for word in utterance.words] != heard:
+            self._quiet_since = None
+        if isinstance(message, Adjust):
+            state.queue.append(message)
+        state.ended = isinstance(message, End)
+        state.received += 1
+        state.queue.append(state.received)
+
+    def _take_words(self) -> Asking[None]:
+        state, segment = self.state, self._segment
+        while state.queue or self._unread:
+            if not state.queue:
+                self._read(self._unread.popleft())
             item = state.queue[0]
-            if isinstance(item, int):
-                state.taken = item
-            elif item == _BOUNDARY:
-                state.closing = bool(words)
-            elif state.closing or (words and ends_between(words[-1], item, self._language)):
-                state.closing = True
+            if not state.closing:
+                # Set first, because the session may be saved while the intake asks.
+                read, was_undecided, state.undecided = segment.read, state.undecided, True
+                state.closing = yield from self._intake.admit(segment, complete=item == BOUNDARY)
+                state.undecided = was_undecided or segment.read > read
+            if state.closing and (state.intake.held or isinstance(item, Heard | Adjust)):
                 return
-            elif item.casefold().strip(",") not in self._language.fillers:
-                self._segment.add(item, self._can_spell)
-                state.undecided = True
-                state.closing = ends_after(words, self._language)
-            state.queue.popleft()
+            match state.queue.popleft():
+                case Heard() as word:
+                    self._intake.hear(word, segment)
+                case Adjust(lag):
+                    state.settings = replace(state.settings, lag=lag)
+                    self.policy = self._make_policy(state.settings)
+                    state.lag_excess = 0.0
+                case int(number):
+                    state.taken = number
+                case _:
+                    state.closing = bool(segment.read)
 
     def _report(self, segment: Segment) -> None:
-        state = self.state
+        state, settings = self.state, self.state.settings
         text, segment.state.unsent = segment.state.unsent, ""
-        state.updates.append(Update(state.taken, text if state.spoken else text.lstrip()))
+        tentative = state.segment.tentative
+        update = Update(
+            state.taken,
+            text if state.spoken else text.lstrip(),
+            state.closing,
+            (tentative if state.spoken or text else tentative.lstrip())
+            if settings.tentative
+            else None,
+            segment.state.start_time,
+            segment.state.end_time,
+            segment.explanation if settings.explain else None,
+        )
         state.spoken |= bool(text)
+        state.undecided = state.closing = False
+        if settings.resumable:
+            update = replace(update, checkpoint=state.dump(with_updates=False))
+        state.updates.append(update)

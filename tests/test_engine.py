@@ -1,4 +1,5 @@
 import json
+import sys
 from threading import Event
 
 import pytest
@@ -31,10 +32,10 @@ def test_a_session_saved_mid_sentence_carries_on_in_a_new_engine(small, replica,
     messages = list(word_by_word("Ich habe eine Frage und wir haben ein Problem in Europa."))
     session = small.engine.open(Settings(policy=policy, lag=2))
     before = say(small.engine, session, messages[:6])
-    saved = json.dumps(session.save())
+    saved = session.save()
     unbroken = say(small.engine, session, messages[6:])
 
-    restored = replica.engine.restore(json.loads(saved))
+    restored = replica.engine.restore(saved)
     assert before.startswith("I have")
     assert say(replica.engine, restored, messages[6:]) == unbroken
     assert restored.state.taken == len(messages)
@@ -47,14 +48,14 @@ def test_a_session_moved_after_every_few_steps_loses_and_doubles_nothing(shoutin
     for message in word_by_word(SENTENCE):
         session.send(message)
         engine.step()
-        saved = json.loads(json.dumps(session.save()))
+        saved = session.save()
         engine.close(session)
         session = engine.restore(saved)
         text += say(engine, session, [Words("")])
     assert text == SENTENCE.upper()
 
 
-@pytest.mark.parametrize("saved", [{"format": 99}, {"format": 1, "settings": 3}])
+@pytest.mark.parametrize("saved", ['{"format": 99}', '{"format": 1, "settings": 3}', "", "[]"])
 def test_a_foreign_saved_session_is_refused(shouting, saved):
     with pytest.raises(SimtransError, match="saved session"):
         shouting.engine.restore(saved)
@@ -92,9 +93,9 @@ def test_sessions_join_and_leave_at_any_step_and_share_one_batch(small, monkeypa
 def test_a_fault_ends_only_its_own_session(small):
     engine = small.engine
     healthy = engine.open(Settings())
-    saved = healthy.save()
+    saved = json.loads(healthy.save())
     saved["segment"]["tokens"] = [" no such token"]
-    damaged = engine.restore(saved)
+    damaged = engine.restore(json.dumps(saved))
     damaged.send(Words("Guten Morgen."))
     assert say(engine, healthy, [Words("Ich habe eine Frage.")]) == "I have a question."
     assert isinstance(damaged.error, KeyError)
@@ -107,3 +108,43 @@ def test_a_full_batch_starves_nobody(small, monkeypatch):
     assert say(small.engine, short, [Words("Danke.")]) == "Thank you."
     assert long.busy
     small.engine.close(long)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"tokens": [" a"] * 10_000},
+        {"words": ["a"], "covered": ["a" * 10_000]},
+        {"words": ["a", "b"], "covered": []},
+    ],
+)
+def test_a_saved_session_cannot_ask_for_unbounded_work(shouting, damage):
+    saved = json.loads(shouting.engine.open(Settings()).save())
+    saved["segment"] |= damage
+    with pytest.raises(SimtransError, match="damaged"):
+        shouting.engine.restore(json.dumps(saved))
+
+
+@pytest.mark.parametrize(
+    "text", [f"{SENTENCE} Das war gut.", f"{SENTENCE[:-1]} das war gut".lower()]
+)
+def test_every_checkpoint_leads_to_the_same_text(shouting, text):
+    engine, messages = shouting.engine, list(word_by_word(text))
+    session = engine.open(Settings(resumable=True))
+    updates = []
+    for message in messages:
+        (script,) = play(engine, [Script(session, [message], None)])
+        updates += script.last_updates
+    whole, seen = "".join(update.text for update in updates), ""
+    for update in updates:
+        seen += update.text
+        restored = engine.restore(update.checkpoint)
+        assert seen + say(engine, restored, messages[restored.state.received :]) == whole
+        engine.close(restored)
+
+
+def test_a_translator_that_exits_ends_only_its_session(shouting):
+    session = shouting.engine.open(Settings(), TextTranslator("quitter", sys.exit))
+    with pytest.raises((RuntimeError, SimtransError)):
+        say(shouting.engine, session, [Words("Hallo.")])
+    assert "".join(shouting.translate("Hallo.")) == "HALLO."

@@ -2,7 +2,9 @@
 
 import pytest
 
+from simtrans import Interpreter
 from simtrans.messages import POLICIES
+from simtrans.segment import Segment, SegmentState
 
 
 def translate(interpreter, text, **settings):
@@ -28,7 +30,7 @@ def test_what_the_model_cannot_spell_comes_through(small, source, kept):
 
 
 def test_a_capital_umlaut_that_the_model_lacks_is_translated_or_put_back(small):
-    assert "Özil" in translate(small, "Herr Özil spielt heute.", policy="batch")
+    assert "Özil" in translate(small, "Das Haus von Özil ist groß.", policy="batch")
     assert "doctors" in translate(small, "Die Ärzte wollen mehr Geld.", policy="batch")
 
 
@@ -62,3 +64,27 @@ def test_only_whole_words_leave(small, policy):
     first, *later = small.translate(source, policy)
     assert first[0].isalnum()
     assert all(piece[0] in ' .,;:!?)"' for piece in later)
+
+
+def test_a_copied_letter_changes_no_english_word(small):
+    english = translate(small, "Ich habe eine Frage zu α und Ä.", policy="batch")
+    assert english.startswith("I have a question")
+
+
+def test_a_name_that_starts_in_lower_case_keeps_its_form():
+    assert translate(Interpreter(lambda text: text), "iPhone ist neu.") == "iPhone ist neu."
+
+
+@pytest.mark.parametrize(
+    ("source", "draft", "shown"),
+    [
+        ("Die USA", [" U"], ""),
+        ("Bei Amazon.com", [" Amazon"], ""),
+        ("Bei Amazon", [" Amazon"], " Amazon"),
+    ],
+)
+def test_a_wait_before_a_full_stop_splits_no_word(source, draft, shown):
+    segment = Segment(SegmentState(source.split(), source.split()))
+    segment.draft = draft
+    segment.wait(".")
+    assert segment.state.unsent == shown

@@ -1,10 +1,11 @@
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simtrans import End, Flush, Hypothesis, SimtransError, Update, Words
+from simtrans import Adjust, End, Flush, Hypothesis, SimtransError, Update, Words
+from simtrans.alignment import fold
 from simtrans.messages import MAX_MESSAGE_CHARACTERS, POLICIES, Settings
 
 WORDS = ["ich", "Haus", "ja,", "geht.", "3.", "Das", "-", "👍", "„so“", "X1", "a@b.example", "…"]
@@ -41,14 +42,19 @@ def test_any_messages_at_any_pace_are_all_acknowledged_in_order(shouting, policy
 @given(st.sampled_from(POLICIES), st.lists(st.sampled_from(WORDS[:8] + WORDS[9:]), max_size=14))
 def test_every_word_comes_out_once_and_in_order(shouting, policy, words):
     written = "".join(shouting.translate(words, policy, lag=3))
-    assert written.lower().split(" ") == " ".join(words).lower().split(" ")
+    said = [word for word, _ in groupby(words)]
+    assert [word for word, _ in groupby(map(fold, written.split()))] == list(map(fold, said))
+    assert len(written.split()) >= len(words) - words.count("ich")
 
 
 def test_a_session_that_has_fallen_behind_takes_its_words_in_one_step(shouting):
     session = shouting.engine.open(Settings(policy="wait-k", lag=2))
-    for word in ["eins", "zwei.", "drei", "vier", "fünf"]:
+    for word in ["Eins", "zwei.", "Drei", "vier", "fünf"]:
         session.send(Words(word))
-    assert settle(shouting.engine, session) == [Update(2, "EINS ZWEI."), Update(5, " DREI VIER")]
+    assert settle(shouting.engine, session) == [
+        Update(2, "EINS ZWEI.", segment_end=True),
+        Update(5, " DREI VIER"),
+    ]
     shouting.engine.close(session)
 
 
@@ -61,17 +67,17 @@ def test_a_silence_writes_what_is_pending_and_repeats_the_ack(shouting):
     assert settle(engine, session, 11.5) == [Update(2, "")]
     session.send(Hypothesis("wir haben das Haus"))
     assert settle(engine, session, 13.4) == [Update(3, "")]
-    assert settle(engine, session, 13.5) == [Update(3, "WIR HABEN DAS HAUS")]
+    assert settle(engine, session, 13.5) == [Update(3, "WIR HABEN DAS HAUS", segment_end=True)]
     session.send(Hypothesis("Wir haben das Haus gekauft.", final=True))
-    assert settle(engine, session, 23.0) == [Update(4, " GEKAUFT.")]
+    assert settle(engine, session, 23.0) == [Update(4, " GEKAUFT.", segment_end=True)]
 
 
 def test_endless_speech_is_written_steadily_in_bounded_state(shouting):
     words = [f"w{number}" for number in range(400)]
     with shouting.open("batch") as stream:
         pieces = list(stream.translate(words))
-    assert "".join(pieces) == " ".join(words).upper()
-    assert len(pieces) == 5
+    assert list(map(fold, "".join(pieces).split())) == words
+    assert max(len(piece.split()) for piece in pieces) <= 80
 
 
 @pytest.mark.parametrize(
@@ -104,3 +110,62 @@ def test_nothing_follows_the_end_or_a_close(shouting):
     for stream, message in [(ended, "follow end"), (closed, "closed")]:
         with pytest.raises(SimtransError, match=message):
             stream.words("noch")
+
+
+@given(st.lists(messages, max_size=12))
+def test_every_segment_is_ended_once_and_nothing_stays_tentative(shouting, sent):
+    with shouting.open(tentative=True, explain=True) as stream:
+        updates = [update for message in [*sent, End()] for update in stream.answer(message)]
+    read = written = 0
+    for update in updates:
+        read += len(update.explanation.read)
+        written += len(update.text)
+        if update.segment_end:
+            assert read and written and not update.tentative
+            read = written = 0
+    assert read == written == 0
+
+
+def test_tentative_text_is_the_rest_and_changes_no_committed_word(small):
+    words = ["Ich", "habe", "eine", "Frage", "an", "den", "Minister."]
+    with small.open(lag=3, tentative=True) as stream:
+        updates = [update for word in words for update in stream.answer(Words(word))]
+    assert "".join(update.text for update in updates[:4]) + updates[3].tentative == (
+        "I have a question"
+    )
+    assert [u.text for u in updates if u.text] == list(small.translate(words, lag=3))
+
+
+def test_tentative_text_uses_up_no_copied_word(shouting):
+    with shouting.open("batch", tentative=True) as stream:
+        assert stream.answer(Words("Siehe a@b.example"))[0].tentative == "SIEHE a@b.example"
+        assert stream.end() == "SIEHE a@b.example"
+
+
+def test_updates_carry_the_times_of_their_segment(shouting):
+    with shouting.open("batch") as stream:
+        updates = stream.answer(Words("Gut. Na ja", 10, 14)) + stream.answer(Words("klar.", 15, 16))
+    assert [(u.start_time, u.end_time, u.segment_end) for u in updates] == [
+        (10, 12, True),
+        (12, 14, False),
+        (12, 16, True),
+    ]
+
+
+def test_an_explanation_has_the_words_the_guess_and_each_step(small):
+    with small.open(lag=1, explain=True) as stream:
+        (update,) = stream.answer(Words("Ich habe eine Frage an"))
+    told = update.explanation
+    assert told.read == ["Ich", "habe", "eine", "Frage", "an"]
+    assert told.verb and told.next_word
+    assert told.steps[-1].action == "wait"
+    assert "".join(step.token for step in told.steps[:-1]).strip().startswith(update.text)
+
+
+def test_the_lag_can_be_changed_during_a_session(shouting):
+    with shouting.open("wait-k", 9) as stream:
+        assert stream.words("Wir sind heute hier") == ""
+        with pytest.raises(SimtransError, match="whole number"):
+            stream.exchange(Adjust(1.5))
+        stream.exchange(Adjust(2))
+        assert stream.words("in") == "WIR SIND HEUTE HIER"

@@ -17,7 +17,7 @@ from simtrans.cli.options import (
 from simtrans.errors import SimtransError
 from simtrans.evaluation.corpus import Sentence, fetch_test_set, read_corpus
 from simtrans.evaluation.cues import read_cues
-from simtrans.messages import POLICIES, Settings
+from simtrans.messages import POLICIES, POLICIES_WITHOUT_LAG, Settings
 
 if TYPE_CHECKING:
     from simtrans.evaluation.systems import System
@@ -102,7 +102,7 @@ def parse_sweep(policies: Sequence[str], lags: Sequence[str]) -> list[Settings]:
     sweep = []
     for policy in policies:
         name, _, own = policy.partition(":")
-        chosen = [] if name in ("batch", "monotone") else own.split(",") if own else lags
+        chosen = [] if name in POLICIES_WITHOUT_LAG else own.split(",") if own else lags
         sweep += [Settings(policy=name, lag=lag) for lag in map(_lag, chosen)] or [
             Settings(policy=name)
         ]

@@ -8,13 +8,19 @@ from simtrans.errors import SimtransError
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("train", help="train a predictor or a policy on German text")
+    parser = commands.add_parser("train", help="train a predictor, policy or punctuator on text")
     kinds = parser.add_subparsers(required=True, metavar="KIND")
 
     predictor = kinds.add_parser("predictor", help="the verb and next-word models")
     _add_shared_options(predictor, "DIR")
     predictor.add_argument("--sentences", type=positive_integer, help="default: all")
     predictor.set_defaults(run=_train_predictor)
+
+    punctuator = kinds.add_parser("punctuator", help="restores case and punctuation in speech")
+    _add_shared_options(punctuator, "FILE")
+    punctuator.add_argument("--sentences", type=positive_integer, help="default: all")
+    punctuator.add_argument("--epochs", type=positive_integer, default=1, help="default: 1")
+    punctuator.set_defaults(run=_train_punctuator)
 
     policy = kinds.add_parser("policy", help="the wait, commit or predict policy, with SEARN")
     _add_shared_options(policy, "FILE")
@@ -54,6 +60,16 @@ def _train_predictor(arguments: Namespace) -> None:
     from simtrans.training.predictor import train_predictor
 
     train_predictor(arguments.texts, arguments.output, arguments.work, arguments.sentences)
+
+
+def _train_punctuator(arguments: Namespace) -> None:
+    _prepare_output(arguments)
+    from simtrans.training.punctuator import train_punctuator
+
+    trained = train_punctuator(
+        arguments.texts, arguments.work, arguments.sentences, arguments.epochs
+    )
+    trained.save(arguments.output)
 
 
 def _train_policy(arguments: Namespace) -> None:

@@ -45,8 +45,6 @@ class LocalSystem(System):
         }
 
     def resolve(self, settings: Settings) -> Settings:
-        if settings.policy in ("batch", "monotone"):
-            return replace(settings, lag=None)
         return replace(settings, lag=self._catalog(settings).lag)
 
     def describe(self, settings: Settings) -> dict[str, str]:

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from simtrans.messages import Settings
+from simtrans.messages import POLICIES_WITHOUT_LAG, Settings
 from simtrans.policy.base import Policy
 from simtrans.policy.fixed import Batch, HoldN, LocalAgreement, Monotone, WaitK
 from simtrans.policy.learned import DEFAULT_LAG, LearnedPolicy
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Predictor
 
-_WITHOUT_LAG: dict[str, Callable[[], Policy]] = {"batch": Batch, "monotone": Monotone}
-_WITH_WHOLE_LAG: dict[str, Callable[..., Policy]] = {
+_FIXED: dict[str, Callable[..., Policy]] = {
+    "batch": Batch,
+    "monotone": Monotone,
     "wait-k": WaitK,
     "local-agreement": LocalAgreement,
     "hold-n": HoldN,
@@ -29,6 +30,6 @@ class Catalog:
             lag = DEFAULT_LAG if lag is None else lag
             network = self.trained.network
             return LearnedPolicy(self.predictor, network, lag, self.trained.log_price(lag))
-        if name in _WITHOUT_LAG:
-            return _WITHOUT_LAG[name]()
-        return _WITH_WHOLE_LAG[name]() if lag is None else _WITH_WHOLE_LAG[name](int(lag))
+        if lag is None or name in POLICIES_WITHOUT_LAG:
+            return _FIXED[name]()
+        return _FIXED[name](int(lag))

@@ -39,5 +39,7 @@ class Evidence:
         """The distinct tokens on offer. A guess is credited only with one that commit lacks."""
         offers: dict[str, Action] = {}
         for action, continuation in zip(Action, self.continuations, strict=False):
-            offers.setdefault(continuation.token, action)
+            # A translator that cannot be given a prefix could not mend a wrong prediction.
+            if action == Action.COMMIT or continuation.probabilities:
+                offers.setdefault(continuation.token, action)
         return {action: token for token, action in offers.items() if token != END}

@@ -49,9 +49,9 @@ class HoldN(Policy):
         _write_words(segment, words, len(words) - self.lag)
 
 
-class Monotone(HoldN):
-    def __init__(self) -> None:
-        super().__init__(0)
+class Monotone(Policy):
+    def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        return HoldN(0).write(segment, lag_excess)
 
 
 class LocalAgreement(Policy):

@@ -5,6 +5,7 @@ from math import exp, log1p
 
 from simtrans.asking import Asking, Call
 from simtrans.latency import laal
+from simtrans.messages import Step
 from simtrans.policy.base import Policy
 from simtrans.policy.evidence import Action, Evidence
 from simtrans.policy.network import RegretNetwork
@@ -33,6 +34,9 @@ class LearnedPolicy(Policy):
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
         state = segment.state
         guesses = yield Call(self._predictor.guess, state.words)
+        told = segment.explanation
+        told.next_word, told.verb = guesses.next_word, guesses.verb
+        told.verb_pending = guesses.verb_pending
         shown = len(state.tokens)
         while True:
             continuations = yield from segment.propose((guesses.next_word, guesses.verb))
@@ -50,10 +54,12 @@ class LearnedPolicy(Policy):
             if action != Action.WAIT and not segment.has_room_for(continuations[action].token):
                 action = Action.WAIT
             self.on_decision(evidence, action)
+            token = continuations[Action.COMMIT if action == Action.WAIT else action].token
+            told.steps.append(Step(action.name.lower(), token))
             if action == Action.WAIT:
                 break
-            segment.write(continuations[action].token)
-        segment.wait(continuations[Action.COMMIT].token)
+            segment.write(token)
+        segment.wait(token)
         if len(state.tokens) > shown:
             state.notes = []
         if segment.tokens == evidence.written:

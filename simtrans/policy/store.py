@@ -1,15 +1,13 @@
-"""A trained policy's file: safetensors, with a format version in its metadata."""
+"""A trained policy and its file."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
 
-from simtrans.errors import SimtransError
 from simtrans.policy.network import Classifier, RegretNetwork
+from simtrans.weights import load_weights, save_weights
 
 FORMAT = "simtrans-policy-1"
 
@@ -25,20 +23,12 @@ class TrainedPolicy:
         return float(np.interp(lag, self.lags, self.log_prices))
 
     def save(self, path: Path) -> None:
-        tensors = {name: tensor.cpu() for name, tensor in self.network.state_dict().items()}
-        tensors["prices"] = torch.tensor([self.lags, self.log_prices])
-        path.write_bytes(save(tensors, metadata={"format": FORMAT}))
+        prices = torch.tensor([self.lags, self.log_prices])
+        save_weights({**self.network.state_dict(), "prices": prices}, path, FORMAT)
 
     @classmethod
     def load(cls, path: Path, device: torch.device) -> "TrainedPolicy":
-        try:
-            with safe_open(path, "pt") as file:
-                found = (file.metadata() or {}).get("format")
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        except (OSError, SafetensorError) as error:
-            raise SimtransError(f"cannot read the policy {path}: {error}") from error
-        if found != FORMAT:
-            raise SimtransError(f"{path} has the format {found}; this release reads {FORMAT}")
+        tensors = load_weights(path, FORMAT)
         lags, log_prices = tensors.pop("prices").tolist()
         shares = tensors["shares"].tolist()
         features = len(tensors["classifiers.0.mean"])

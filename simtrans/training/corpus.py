@@ -1,4 +1,4 @@
-"""The sentences that the predictor is trained on."""
+"""The sentences that the predictor and the punctuator are trained on."""
 
 import random
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ SEED = 2014
 MAX_LINE_CHARACTERS = 600
 
 
-def sample_sentences(texts: Sequence[Path], limit: int | None) -> list[list[str]]:
-    """A seeded sample of the files' distinct lines, as tokens.
+def sample_lines(texts: Sequence[Path], limit: int | None) -> list[str]:
+    """A seeded sample of the files' distinct lines.
 
     A larger sample begins with the smaller one, so it reuses the tagging checkpoints.
     """
@@ -21,4 +21,8 @@ def sample_sentences(texts: Sequence[Path], limit: int | None) -> list[list[str]
     distinct = dict.fromkeys(line for path in texts for line in read_lines(path))
     lines = [line for line in distinct if len(line) <= MAX_LINE_CHARACTERS and line.strip()]
     random.Random(SEED).shuffle(lines)
-    return [tokens for line in lines[:limit] if (tokens := split_tokens(line))]
+    return lines[:limit]
+
+
+def sample_tokens(texts: Sequence[Path], limit: int | None) -> list[list[str]]:
+    return [tokens for line in sample_lines(texts, limit) if (tokens := split_tokens(line))]

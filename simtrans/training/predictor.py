@@ -14,7 +14,7 @@ from simtrans.predict.verbs import open_clause
 from simtrans.predict.vocabulary import START, Vocabulary
 from simtrans.training.clause_network import Example, train_clause_network
 from simtrans.training.clauses import SUBORDINATORS, find_clauses, pending_verbs
-from simtrans.training.corpus import SEED, sample_sentences
+from simtrans.training.corpus import SEED, sample_tokens
 from simtrans.training.ngram_models import choose_symbols, train_next_word_model, train_verb_models
 from simtrans.training.tagging import tag_corpus
 
@@ -47,7 +47,7 @@ def train_predictor(
     """Write a predictor to `output`. An interrupted run resumes its tagging from `work`."""
     if max_sentences is not None and max_sentences < 1:
         raise SimtransError(f"the number of sentences must be at least 1, not {max_sentences}")
-    corpus = sample_sentences(texts, max_sentences)
+    corpus = sample_tokens(texts, max_sentences)
     word_counts = Counter(token.lower() for tokens in corpus for token in tokens)
     sentences, subordinator_counts = _label_corpus(corpus, work)
     verb_counts = Counter(s.tokens[verb].lower() for s in sentences for verb in s.main_verbs)

@@ -23,6 +23,7 @@ from simtrans.predict.base import Predictor
 from simtrans.segment import Segment, SegmentState
 from simtrans.training.fitting import fit_classifier
 from simtrans.training.oracle import Example, RollIn
+from simtrans.transcript.words import Heard
 
 STEP_SIZE = 0.7
 """The new classifier's share of the mixture, SEARN's β."""
@@ -75,7 +76,7 @@ class Searn:
             random = Random(f"{self.seed} {words}")
             whole = Segment(SegmentState())
             for word in words:
-                whole.add(word, self.engine.translator.can_spell)
+                whole.add(Heard(word), self.engine.translator.can_spell)
             log_price = random.uniform(*LOG_PRICE_RANGE)
             policy = RollIn(
                 self.predictor, network, log_price, whole.completed_source, oracle_share, random

@@ -10,19 +10,24 @@ MAX_SEGMENT_CHARACTERS = 640
 LONG_SEGMENT_WORDS = 60
 """From here on a comma ends the segment too, which is better than a cut at the limit."""
 
-_QUOTES = "\"'„“”‚‘’«»‹›()[]"
+QUOTES = "\"'„“”‚‘’«»‹›()[]"
 _ORDINAL_OR_INITIALS = re.compile(r"(\d{1,3}|[IVX]+|[^\W\d]|(\w{1,2}\.)+\w{1,2})")
 
 
 def ends_in_stop(word: str) -> bool:
-    return word.rstrip(_QUOTES).endswith((".", "!", "?", "…"))
+    return word.rstrip(QUOTES).endswith((".", "!", "?", "…"))
+
+
+def is_punctuated(word: str, language: Language) -> bool:
+    """Ordinals and abbreviations do not count: even speech without punctuation has those."""
+    return word.endswith((",", ";", ":")) or _is_certain_stop(word, language)
 
 
 def ends_after(words: Sequence[str], language: Language) -> bool:
     """Whether the last word is certainly the last of its segment."""
     last = words[-1]
     return (
-        (ends_in_stop(last) and not _is_doubtful(last, language))
+        _is_certain_stop(last, language)
         or (len(words) >= LONG_SEGMENT_WORDS and last.endswith((",", ";", ":")))
         or len(words) >= MAX_SEGMENT_WORDS
         or sum(map(len, words)) >= MAX_SEGMENT_CHARACTERS
@@ -31,14 +36,17 @@ def ends_after(words: Sequence[str], language: Language) -> bool:
 
 def ends_between(last: str, following: str, language: Language) -> bool:
     """Whether the following word shows that a doubtful full stop was one after all."""
-    return ends_in_stop(last) and following.strip(_QUOTES + ",") in language.sentence_openers
+    return ends_in_stop(last) and following.strip(QUOTES + ",") in language.sentence_openers
 
 
-def _is_doubtful(word: str, language: Language) -> bool:
-    bare = word.lstrip(_QUOTES)
-    if bare.endswith(("...", "…")):
-        return True
-    if not bare.endswith("."):
-        return False
+def _is_certain_stop(word: str, language: Language) -> bool:
+    bare = word.lstrip(QUOTES)
+    if not bare.endswith((".", "…")):
+        return ends_in_stop(word)
     stem = re.split("[-–/]", bare[:-1])[-1]
-    return stem.casefold() in language.abbreviations or bool(_ORDINAL_OR_INITIALS.fullmatch(stem))
+    return not (
+        bare.endswith(("...", "…"))
+        or stem.casefold() in language.abbreviations
+        or stem.endswith(language.abbreviated_endings)
+        or _ORDINAL_OR_INITIALS.fullmatch(stem)
+    )

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from simtrans.alignment import fold
+from simtrans.transcript.words import split_edges
 
 MAX_WORD_CHARACTERS = 80
 """A longer word is no German word, and is copied."""
 
 _ASCII_QUOTES = str.maketrans("„“”«»‚‘’‹›", "\"\"\"\"\"'''''")
-_EDGES = re.compile(r"""([("']*)(.*?[^.,;:!?)"']|)([.,;:!?)"']*)""")
+_SHORTEST_NAME = 3
 _ADDRESS = re.compile(r"://|^www\.|\w@\w")
 _PLACEHOLDER = re.compile(r"X\d+", re.IGNORECASE)
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -26,21 +27,23 @@ class Shield:
     spellings: dict[str, str] = field(default_factory=dict)
     """Names, by their folded form."""
 
-    def cover(self, word: str, can_spell: Callable[[str], bool]) -> str:
-        """Give the word as the translator should see it."""
-        if len(word) > 4 * MAX_WORD_CHARACTERS:
+    def cover(
+        self, word: str, can_spell: Callable[[str], bool], translation: str | None = None
+    ) -> str:
+        """Give the word as the translator should see it. A `translation` will stand for it."""
+        opening, original, closing = split_edges(word)
+        if len(opening + closing) > MAX_WORD_CHARACTERS:
             return self._placeholder(word)
-        parts = _EDGES.fullmatch(word.translate(_ASCII_QUOTES))
-        assert parts
-        opening, core, closing = parts.groups()
-        original = word[len(opening) : len(opening) + len(core)]
-        must_copy = bool(
-            len(core) > MAX_WORD_CHARACTERS or _ADDRESS.search(core) or _PLACEHOLDER.search(core)
-        )
-        if not must_copy and not can_spell(core):
-            core = _LETTERS.sub(lambda name: self._respell(name[0], can_spell), core)
-            must_copy = not can_spell(core)
-        return opening + (self._placeholder(original) if must_copy else core) + closing
+        core = original.translate(_ASCII_QUOTES)
+        if translation is not None:
+            # A term may bring its own closing mark, as "Inc." does.
+            closing = closing.removeprefix(split_edges(translation)[2])
+            core = self._placeholder(translation)
+        elif len(core) > MAX_WORD_CHARACTERS or _ADDRESS.search(core) or _PLACEHOLDER.search(core):
+            core = self._placeholder(original)
+        elif not can_spell(core):
+            core = self._respell(core, can_spell) or self._placeholder(original)
+        return (opening + core + closing).translate(_ASCII_QUOTES)
 
     def uncover(self, text: str) -> str:
         """Put the originals back into whole words of the translation."""
@@ -63,9 +66,13 @@ class Shield:
             self.unwritten.remove(placeholder.upper())
         return self.copies.get(placeholder.upper(), placeholder)
 
-    def _respell(self, name: str, can_spell: Callable[[str], bool]) -> str:
-        if can_spell(name):
-            return name
+    def _respell(self, word: str, can_spell: Callable[[str], bool]) -> str | None:
         # T5 has ä and ö but not their capitals, and such a word may need translating.
-        self.spellings[fold(name)] = name
-        return name.replace("Ä", "ä").replace("Ö", "ö")
+        respelled = word.replace("Ä", "ä").replace("Ö", "ö")
+        if not can_spell(respelled):
+            return None
+        for name in _LETTERS.findall(word):
+            # A shorter one would be found in English words such as "a".
+            if len(name) >= _SHORTEST_NAME and not can_spell(name):
+                self.spellings[fold(name)] = name
+        return respelled

@@ -1,66 +1,145 @@
 """Finds the stable words in a recogniser's revised hypotheses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
+
+from rapidfuzz.distance import Indel, Levenshtein
 
 from simtrans.alignment import common_length, fold
+from simtrans.language import Language
 from simtrans.messages import Hypothesis
-from simtrans.transcript.words import split_words
+from simtrans.transcript.boundaries import ends_in_stop
+from simtrans.transcript.words import Heard, hear
 
 REMEMBERED_IDS = 64
+_OPENING_LETTERS = 48
+_TELLING_LETTERS = 24
+# Unrelated sentences have up to half of their letters in the same order.
+_UNRELATED, _ALIKE = 0.55, 0.7
 _ALIGNMENT_REACH = 32
+_WORDS_AFTER_CUT = 4
 
 
 @dataclass
 class Utterance:
-    words: list[str] = field(default_factory=list)
+    words: list[Heard] = field(default_factory=list)
     taken: int = 0
     """How many of the words have been passed on. A revision of those is ignored."""
-    finished_ids: list[str] = field(default_factory=list)
+    id: str = ""
+    opening: str = ""
+    """Its first letters, by which it is known again."""
+    interrupted: bool = False
+    """A flush or a silence took the rest, so the recogniser may start anew without a final."""
+    finished: dict[str, str] = field(default_factory=dict)
+    """How the last utterances began, by id."""
 
-    def revise(self, hypothesis: Hypothesis) -> list[str]:
+    def revise(self, hypothesis: Hypothesis, language: Language) -> list[Heard]:
         """Give the words that have become stable: final, or heard twice and not the last."""
-        words = split_words(hypothesis.text)
-        # Recognisers send empty hypotheses in the middle of an utterance too.
-        if hypothesis.id in self.finished_ids or not (words or hypothesis.final):
+        words = hear(hypothesis.text, hypothesis.start_time, hypothesis.end_time)
+        if not words:
+            # Recognisers send empty hypotheses in the middle of an utterance too.
+            is_over = hypothesis.final and hypothesis.id in ("", self.id)
+            return self._finish() if is_over else []
+        opening = _opening(words, language)
+        # Ids start again when a recogniser reconnects, so the words must be alike as well.
+        if _likeness(self.finished.get(hypothesis.id, ""), opening) >= _ALIKE:
             return []
-        before, after = list(map(fold, self.words)), list(map(fold, words))
-        start = _position_after_revision(before, after, self.taken)
+        left_over = self._finish() if self._is_over(hypothesis.id, opening) else []
+        if hypothesis.id:
+            self.id = hypothesis.id
+            self.finished.pop(self.id, None)
+        stable = self._take_stable(words, hypothesis.final, language)
+        if self.words is words:
+            self.opening = opening
         if hypothesis.final:
-            self.words, self.taken = [], 0
-            if hypothesis.id:
-                self.finished_ids = [*self.finished_ids, hypothesis.id][-REMEMBERED_IDS:]
-            return words[start:]
-        # A hypothesis that has shrunk would forget words that were passed on.
-        if len(after) < self.taken and after == before[: len(after)]:
-            return []
-        agreed = common_length(before[self.taken :], after[start:-1])
-        self.words, self.taken = words, start + agreed
-        return words[start : self.taken]
+            self._finish()
+        return left_over + stable
 
     @property
     def has_unstable_words(self) -> bool:
         return self.taken < len(self.words)
 
-    def take_rest(self) -> list[str]:
+    def take_rest(self) -> list[Heard]:
         rest, self.taken = self.words[self.taken :], len(self.words)
+        self.interrupted = True
+        return rest
+
+    def _is_over(self, id: str, opening: str) -> bool:
+        if id and self.id:
+            return id != self.id
+        own = self.opening
+        if self.interrupted:
+            return _likeness(own, opening) < _ALIKE
+        is_telling = self.taken and min(len(own), len(opening)) >= _TELLING_LETTERS
+        return bool(is_telling) and _likeness(own, opening) < _UNRELATED
+
+    def _take_stable(self, words: list[Heard], final: bool, language: Language) -> list[Heard]:
+        # A hypothesis that has shrunk would forget words that were passed on.
+        if len(words) <= self.taken and not final:
+            return []
+        before, after = _folded(self.words), _folded(words)
+        start = _position_after_revision(before, after, self.taken, language)
+        end = len(words)
+        if not final:
+            end = start + common_length(before[self.taken :], after[start:-1])
+            # A new full stop may vanish again, so it too must be heard twice.
+            for at, old in zip(range(start, end), self.words[self.taken :], strict=False):
+                if ends_in_stop(words[at].text) and not ends_in_stop(old.text):
+                    end = at
+                    break
+        self.words, self.taken = words, end
+        self.interrupted &= not self.has_unstable_words
+        return words[start:end]
+
+    def _finish(self) -> list[Heard]:
+        rest = self.take_rest()
+        if self.id:
+            self.finished[self.id] = self.opening
+            self.finished = dict(list(self.finished.items())[-REMEMBERED_IDS:])
+        self.words, self.taken, self.interrupted = [], 0, False
+        self.id = self.opening = ""
         return rest
 
 
-def _position_after_revision(before: list[str], after: list[str], position: int) -> int:
+def _folded(words: Sequence[Heard]) -> list[str]:
+    return [fold(word.text) for word in words]
+
+
+def _letters(words: Sequence[str], language: Language) -> str:
+    """The words as they sound alike, however they were spaced, cased or numbered."""
+    return fold(language.with_digits(" ".join(words)))
+
+
+def _opening(words: Sequence[Heard], language: Language) -> str:
+    first = [word.text[:_OPENING_LETTERS] for word in words[:_ALIGNMENT_REACH]]
+    return _letters(first, language)[:_OPENING_LETTERS]
+
+
+def _likeness(first: str, second: str) -> float:
+    length = min(len(first), len(second))
+    return Indel.normalized_similarity(first[:length], second[:length]) if length else 0.0
+
+
+def _position_after_revision(
+    before: list[str], after: list[str], position: int, language: Language
+) -> int:
+    """Cut the new words where the fewest edits are needed on both sides of the cut."""
     if before[:position] == after[:position]:
         return position
-    offset = max(0, position - _ALIGNMENT_REACH)
-    old = before[offset : position + _ALIGNMENT_REACH]
-    new = after[offset : position + 2 * _ALIGNMENT_REACH]
-    position -= offset
-    for kind, old_start, old_end, new_start, new_end in SequenceMatcher(
-        None, old, new, autojunk=False
-    ).get_opcodes():
-        if old_start < position <= old_end:
-            if kind == "equal" or old_end - old_start == new_end - new_start:
-                return min(offset + new_start + position - old_start, len(after))
-            # Where the cut is lost in a rewritten stretch, repeating is better than losing.
-            exact = position == old_end and old_end < len(old)
-            return min(offset + (new_end if exact else new_start), len(after))
-    raise AssertionError("the opcodes cover every old word")
+    offset = min(max(0, position - _ALIGNMENT_REACH), len(after))
+    taken, rest = before[offset:position], before[position : position + _WORDS_AFTER_CUT]
+    edits = {
+        cut: Levenshtein.distance(taken, after[offset:cut])
+        + Levenshtein.distance(rest, after[cut : cut + len(rest)])
+        for cut in range(offset, min(position + _ALIGNMENT_REACH, len(after)) + 1)
+    }
+    letters = _letters(taken, language)
+    return min(
+        (cut for cut in edits if edits[cut] <= min(edits.values()) + 1),
+        key=lambda cut: (
+            Levenshtein.distance(letters, _letters(after[offset:cut], language)) > 0,
+            edits[cut],
+            Indel.distance(letters, _letters(after[offset:cut], language)),
+            abs(cut - position),
+        ),
+    )

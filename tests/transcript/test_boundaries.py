@@ -9,6 +9,7 @@ import pytest
         ["Der 1. FC Köln gewann u.a. gegen Ulm!", "Wer weiß das?", "Ja."],
         ["Es waren 12.", "Dann kamen mehr."],
         ["Das war 1989.", "Berlin feierte."],
+        ["Nach Art. 5 gilt ab Mo. 3. Jan. in der Goethestr. 12 ein Verbot."],
         ["Ich weiß nicht ... vielleicht morgen."],
         ["Karl V. und J. S. Bach waren vom 3.-5. Mai nicht da."],
     ],
@@ -16,7 +17,3 @@ import pytest
 def test_segments_end_where_sentences_do(shouting, segments):
     pieces = shouting.translate(" ".join(segments), "batch")
     assert [piece.strip() for piece in pieces] == [segment.upper() for segment in segments]
-
-
-def test_fillers_are_dropped(shouting):
-    assert "".join(shouting.translate("äh ich wollte Ähm, fragen")) == "ICH WOLLTE FRAGEN"

@@ -1,11 +1,26 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from simtrans import Hypothesis
+from simtrans.language import Language
 from simtrans.transcript.utterance import Utterance
+
+GERMAN = Language.load()
+
+
+def passed_on(heard):
+    """Hypotheses are parted by |. # marks a final one, a@ gives an id, and ! is a silence."""
+    utterance, words = Utterance(), []
+    for text in heard.split("|"):
+        id, _, text = text.rpartition("@")
+        hypothesis = Hypothesis(text.lstrip("#"), text.startswith("#"), id)
+        words += utterance.take_rest() if text == "!" else utterance.revise(hypothesis, GERMAN)
+    return " ".join(word.text for word in words)
 
 
 @pytest.mark.parametrize(
-    ("heard", "passed_on"),
+    ("heard", "right"),
     [
         (
             "wir brauchen ein|wir brauchen ein Rat|wir brauchen ein Rathaus"
@@ -14,25 +29,43 @@ from simtrans.transcript.utterance import Utterance
         ),
         ("#Ja.|#Ja.", "Ja. Ja."),
         ("das Ende.|das Ende der Straße|#das Ende der Straße", "das Ende der Straße"),
+        ("das Ende|das Ende. Der|das Ende der Straße|#", "das Ende der Straße"),
         ("ich bin da|ich bin da||ich|#ich bin da", "ich bin da"),
-        ("es gab zwei hundert neue|es gab zwei hundert neue|#Es gab 200 neue Fälle", None),
+        ("ich bin heute da|ich bin heute da|ach|#ich bin heute da", "ich bin heute da"),
+        (
+            "es gab zwei hundert neue|es gab zwei hundert neue|#Es gab 200 neue Fälle",
+            "es gab zwei hundert neue Fälle",
+        ),
+        ("es gab zwei hundert|!|#Es gab 200 neue Fälle", "es gab zwei hundert neue Fälle"),
+        ("das Rat haus|!|#Das Rathaus ist alt", "das Rat haus ist alt"),
         ("ich mag Eis|ich mag Eis|#Also ich mag Eis", "ich mag Eis"),
+        (
+            "wie gehen und|wie gehen und|#wir gehen und wie gehen und dann",
+            "wie gehen und wie gehen und dann",
+        ),
+        # A revision of a word that was passed on is ignored.
         ("er ist da|er ist da|#er isst Datteln", "er ist Datteln"),
-        ("er ist da|er ist da|#|#gut", "er ist gut"),
+        ("er ist da|er ist da|#|#gut", "er ist da gut"),
+        # The recogniser starts anew without a final.
+        ("ich bin da|!|ich|ich habe|#ich habe eine Frage", "ich bin da ich habe eine Frage"),
+        ("a@ich bin da|a@ich bin da|b@ich bin|b@#ich bin müde", "ich bin da ich bin müde"),
+        (
+            "wir treffen uns morgen am Bahnhof|wir treffen uns morgen am Bahnhof"
+            "|#Die Sitzung fällt leider aus.",
+            "wir treffen uns morgen am Bahnhof Die Sitzung fällt leider aus.",
+        ),
+        # Resent utterances, and ids that start again.
+        ("a@#Ja.|a@#ja|b@#Ja.", "Ja. Ja."),
+        ("a@#zwei hundert Euro|a@#200 Euro.", "zwei hundert Euro"),
+        ("0@#Guten Morgen.|0@#Wir fangen an.", "Guten Morgen. Wir fangen an."),
     ],
 )
-def test_each_word_is_passed_on_once(heard, passed_on):
-    """Hypotheses are parted by |, and # marks a final one."""
-    utterance = Utterance()
-    words = [
-        word
-        for text in heard.split("|")
-        for word in utterance.revise(Hypothesis(text.lstrip("#"), text.startswith("#")))
-    ]
-    assert " ".join(words) == (passed_on or "es gab zwei hundert neue Fälle")
+def test_each_word_is_passed_on_once(heard, right):
+    assert passed_on(heard) == right
 
 
-def test_an_id_makes_a_resent_utterance_harmless():
-    utterance = Utterance()
-    finals = [Hypothesis("Ja.", True, id) for id in ("a", "a", "b")]
-    assert list(map(utterance.revise, finals)) == [["Ja."], [], ["Ja."]]
+@given(st.data(), st.lists(st.sampled_from(["ja", "die", "Leute", "machen", "das"]), min_size=1))
+def test_growing_shrinking_and_half_words_change_nothing(data, words):
+    text = " ".join(words)
+    lengths = data.draw(st.lists(st.integers(0, len(text))))
+    assert passed_on("|".join([*(text[:n] for n in lengths), "#" + text])) == text

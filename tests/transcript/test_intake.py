@@ -1,0 +1,75 @@
+import pytest
+
+from simtrans import SimtransError
+from simtrans.messages import MAX_GLOSSARY_TERMS, Settings
+
+
+def read(interpreter, text, **options):
+    return "".join(interpreter.translate(text, "wait-k", 1, **options))
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("Äh also ich ich wollte Ähm, fragen", "also ich wollte fragen"),
+        ("Das ist äh... gut ähm. Dann los.", "Das ist gut. Dann los."),
+        (
+            "Das sind die Leute, die die Regeln machen.",
+            "Das sind die Leute, die die Regeln machen.",
+        ),
+        ("Ich, ich war sehr sehr müde.", "Ich, ich war sehr sehr müde."),
+        ("wir haben zweitausendvierhundert euro bezahlt", "wir haben 2400 euro bezahlt"),
+        ("es waren zwei tausend vier hundert leute", "es waren 2400 leute"),
+        ("Es waren vierundzwanzig, nicht zwölf.", "Es waren 24, nicht zwölf."),
+        ("das kostet drei millionen euro", "das kostet drei millionen euro"),
+    ],
+)
+def test_what_was_meant_is_translated(shouting, said, meant):
+    assert "".join(shouting.translate(said, "batch")) == meant.upper()
+
+
+GLOSSARY = {
+    "Bundestag": "Federal Diet",
+    "Deutsche Bank": "",
+    "Deutsche Bank Park": "the stadium",
+    "MIT": "",
+    "Acme Inc.": "",
+    "läuft": "<is> running",
+}
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("Der Bundestag, ja.", "DER Federal Diet, JA."),
+        ("Die Deutsche Bank zahlt.", "DIE Deutsche Bank ZAHLT."),
+        ("Im Deutsche Bank Park.", "IM the stadium."),
+        ("Der Deutsche zahlt.", "DER DEUTSCHE ZAHLT."),
+        ("Er ist Deutsche", "ER IST DEUTSCHE"),
+        ("Mit dem MIT geht er mit.", "MIT DEM MIT GEHT ER MIT."),
+        ("Bei Acme Inc. geht es.", "BEI Acme Inc. GEHT ES."),
+        ("Läuft es?", "<is> running ES?"),
+        ("wir sind im bundestag", "WIR SIND IM Federal Diet"),
+    ],
+)
+def test_glossary_terms_get_their_translation(shouting, said, written):
+    assert read(shouting, said, glossary=GLOSSARY) == written
+
+
+def test_a_real_model_keeps_a_glossary_term(small):
+    glossary = {"Haushaltsausschuss": "Budget Committee"}
+    english = "".join(small.translate("Ich bin im Haushaltsausschuss.", glossary=glossary))
+    assert english.count("Budget Committee") == 1
+
+
+@pytest.mark.parametrize(
+    ("glossary", "message"),
+    [
+        ({str(number): "" for number in range(MAX_GLOSSARY_TERMS + 1)}, "2000 terms"),
+        ({"a": "b" * 201}, "200 characters"),
+        ({" ": "b"}, "empty"),
+    ],
+)
+def test_a_bad_glossary_is_refused(glossary, message):
+    with pytest.raises(SimtransError, match=message):
+        Settings(glossary=glossary)
