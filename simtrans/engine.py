@@ -40,7 +40,7 @@ class Engine:
         self.next_deadline: float | None = None
         """When a silence runs out, on the clock of `step`."""
         self.make_policy = make_policy
-        self._language = language
+        self.language = language
         self._tasks: dict[Session, _Task] = {}
 
     def open(
@@ -77,10 +77,10 @@ class Engine:
     def _join(
         self, state: SessionState, translator: Translator | None, policy: Policy | None
     ) -> Session:
-        self._language.check_pair(state.settings.source, state.settings.target)
+        self.language.check_pair(state.settings.source, state.settings.target)
         translator = translator or self.translator
         make_policy = (lambda _settings: policy) if policy else self.make_policy
-        session = Session(state, make_policy, self._language, translator.can_spell)
+        session = Session(state, make_policy, self.language, translator.can_spell)
         self._tasks[session] = _Task(session, translator)
         return session
 

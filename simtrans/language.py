@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
@@ -31,6 +32,8 @@ class Language(BaseModel, frozen=True):
     fillers: frozenset[str] = frozenset()
     stutters: frozenset[str] = frozenset()
     """Words that grammar never puts twice in a row."""
+    native_stems: tuple[str, ...] = ()
+    """How ordinary words begin whose capital a translator may lack. Others are names."""
     has_number_words: bool = False
     """Whether text2num reads this language."""
 
@@ -44,6 +47,16 @@ class Language(BaseModel, frozen=True):
 
         path = self.folder / "punctuator.safetensors"
         return Punctuator.load(path) if path.exists() else None
+
+    def spell(self, can_spell: Callable[[str], bool], word: str) -> str | None:
+        if can_spell(word):
+            return word
+        # T5 has ä and ö but not their capitals.
+        parts = word.split("-")
+        word = "-".join(
+            part.lower() if part.startswith(self.native_stems) else part for part in parts
+        )
+        return word if can_spell(word) else None
 
     def number(self, words: str) -> int | None:
         try:

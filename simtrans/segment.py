@@ -1,7 +1,7 @@
 """One sentence in translation: the words read, the tokens written, and what may be shown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from simtrans.asking import Asking
 from simtrans.messages import Explanation
 from simtrans.search import Tail, search
 from simtrans.transcript.boundaries import ends_in_stop
-from simtrans.transcript.shield import Shield
+from simtrans.transcript.shield import Shield, Speller
 from simtrans.transcript.words import Heard
 from simtrans.translators.base import (
     END,
@@ -91,15 +91,12 @@ class Segment:
         """Given only punctuation or emoji, a translator makes something up."""
         return any(map(has_letters, self.state.words))
 
-    def add(
-        self, word: Heard, can_spell: Callable[[str], bool], translation: str | None = None
-    ) -> None:
+    def add(self, word: Heard, spell: Speller, translation: str | None = None) -> None:
         state = self.state
-        covered = state.shield.cover(word.text, can_spell, translation)
+        covered = state.shield.cover(word.text, spell, translation)
         # Translators are trained on sentences that start with a capital.
         if not self.read and covered.islower():
-            capitalised = covered[0].upper() + covered[1:]
-            covered = capitalised if can_spell(capitalised) else covered
+            covered = spell(covered[0].upper() + covered[1:]) or covered
         state.words.append(word.text)
         state.covered.append(covered)
         self.explanation.read.append(word.text)

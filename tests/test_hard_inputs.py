@@ -30,7 +30,7 @@ def test_what_the_model_cannot_spell_comes_through(small, source, kept):
 
 
 def test_a_capital_umlaut_that_the_model_lacks_is_translated_or_put_back(small):
-    assert "Özil" in translate(small, "Das Haus von Özil ist groß.", policy="batch")
+    assert "Özil" in translate(small, "Herr Özil spielt heute.", policy="batch")
     assert "doctors" in translate(small, "Die Ärzte wollen mehr Geld.", policy="batch")
 
 

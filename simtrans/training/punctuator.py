@@ -6,6 +6,7 @@ from hashlib import sha256
 from itertools import count
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -83,7 +84,7 @@ def train_punctuator(
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimizer, LEARNING_RATE, total_steps=len(starts) + 1, pct_start=0.05
     )
-    parts = (punctuator, optimizer, schedule)
+    parts: list[Any] = [punctuator, optimizer, schedule]
     work.mkdir(parents=True, exist_ok=True)
     digest = sha256(repr((lines, epochs)).encode()).hexdigest()[:16]
     checkpoint = work / f"punctuator-{digest}.pt"

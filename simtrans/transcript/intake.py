@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking, Call
@@ -42,7 +43,7 @@ class Intake:
         self._state = state
         self._language = language
         self._phrases = Phrases(glossary, language)
-        self._can_spell = can_spell
+        self._spell = partial(language.spell, can_spell)
 
     def hear(self, word: Heard, segment: Segment) -> None:
         state, language = self._state, self._language
@@ -93,7 +94,7 @@ class Intake:
             first, last = state.held[0], state.held[phrase.length - 1]
             del state.held[: phrase.length]
             heard = Heard(text, first.start_time, last.end_time)
-            segment.add(heard, self._can_spell, phrase.translation)
+            segment.add(heard, self._spell, phrase.translation)
         return True
 
     def _end_sentence(self, stop: str, segment: Segment) -> None:

@@ -12,7 +12,7 @@ from typing import Protocol
 END = ""
 """The token that ends a translation."""
 
-_CLOSERS = frozenset('.,;:!?)]"%…')
+_CLOSERS = frozenset('.,;:!?)]"%…”’»')
 
 
 def opens_word(token: str) -> bool:
