@@ -26,6 +26,7 @@ CAPTIONS_PATH = "/v1/captions"
 ROOMS_PATH = "/v1/rooms"
 ROOM_METADATA = "simtrans-room"
 MAX_FRAME_BYTES = 4 << 20
+GRPC_KEEPALIVE = [("grpc.keepalive_time_ms", 20_000), ("grpc.http2.max_pings_without_data", 0)]
 
 Wire = TypeVar("Wire", ClientMessage, ServerMessage, ViewerMessage)
 
@@ -69,6 +70,10 @@ def decode_update(update: pb.Update) -> Update:
             list(told.read), told.next_word, told.verb, told.verb_pending, steps
         )
     return Update(**fields)
+
+
+def encode_error(error: SimtransError) -> pb.Error:
+    return pb.Error(code=error.code, message=str(error))
 
 
 def _set_fields(message: Any) -> dict[str, Any]:

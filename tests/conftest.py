@@ -1,6 +1,5 @@
 import os
 import re
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -30,24 +29,30 @@ def shouting():
 
 
 @contextmanager
-def running_server(translator):
+def running_server(translator, *options, wait=True, env=None, **popen):
+    """Later options win, so a test can name its ports."""
     command = [sys.executable, "-m", "simtrans", "serve", "--port", "0", "--grpc-port", "0"]
     with subprocess.Popen(
-        [*command, "--translator", translator, "--device", "cpu"],
+        [*command, "--translator", translator, "--device", "cpu", *map(str, options)],
         stdout=subprocess.PIPE,
         text=True,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)},
+        env=os.environ | {"PYTHONPATH": str(Path(__file__).parent)} | (env or {}),
+        **popen,
     ) as process:
         try:
-            banner = "".join(process.stdout.readline() for _ in range(4))
-            http, ws, grpc = re.findall(r"\w+://\S+", banner)
-            yield SimpleNamespace(http=http.rstrip("/"), ws=ws, grpc=grpc, process=process)
+            running = SimpleNamespace(process=process)
+            if wait:
+                banner = "".join(process.stdout.readline() for _ in range(4))
+                http, running.ws, running.grpc = re.findall(r"\w+://\S+", banner)
+                running.http = http.rstrip("/")
+            yield running
         finally:
-            process.send_signal(signal.SIGINT)
-            try:
-                process.wait(20)
-            finally:
-                process.kill()
+            process.kill()
+
+
+@pytest.fixture(scope="session")
+def start_server():
+    return running_server
 
 
 @pytest.fixture(scope="session")

@@ -1,33 +1,86 @@
 """simtrans serve"""
 
 import asyncio
-from argparse import Namespace
+import os
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simtrans.cli.options import Commands, add_model_options, load_interpreter
-from simtrans.translators.text import TextTranslator
+from simtrans.cli.options import Commands, add_model_options, load_interpreter, positive_integer
+from simtrans.server.config import Config, Limits
+from simtrans.translators.calls import CallingTranslator
 
 if TYPE_CHECKING:
     from simtrans.engine import Engine
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("serve", help="serve gRPC and the websocket")
-    parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
-    parser.add_argument("--port", type=int, default=8080, help="default: %(default)s")
-    parser.add_argument("--grpc-port", type=int, default=50051, help="default: %(default)s")
+    parser = commands.add_parser(
+        "serve",
+        help="serve the page, the websocket and gRPC",
+        epilog="Each option can also be set in the environment: --grpc-port as SIMTRANS_GRPC_PORT.",
+    )
+    add = parser.add_argument
+    add("--host", default="127.0.0.1", help="default: %(default)s; beyond loopback, with a token")
+    add("--port", type=int, default=8080, help="default: %(default)s")
+    add("--grpc-port", type=int, default=50051, help="default: %(default)s")
+    add(
+        "--drain-seconds",
+        type=int,
+        default=20,
+        metavar="N",
+        help="how long open sessions may go on after SIGTERM (default: %(default)s)",
+    )
+    add("--log-format", choices=["text", "json"], default="text")
+    add = parser.add_argument_group("access").add_argument
+    add("--token", type=str.strip, default="", help="the secret that clients must send")
+    add(
+        "--allow-origin",
+        type=_origins,
+        default=[],
+        metavar="URLS",
+        help="other sites whose pages may use the server, separated by commas",
+    )
+    add("--tls-cert", type=Path, metavar="FILE", help="a PEM certificate chain, for both ports")
+    add("--tls-key", type=Path, metavar="FILE")
+    add = parser.add_argument_group("limits").add_argument
+    for limit in fields(Limits):
+        add(
+            "--" + limit.name.replace("_", "-"),
+            type=positive_integer,
+            default=limit.default,
+            metavar="N",
+            help=f"{limit.metadata['help']} (default: %(default)s)",
+        )
     add_model_options(parser)
+    _take_defaults_from_environment(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> None:
+    from simtrans.server.logs import configure_logs
     from simtrans.server.serve import serve
 
     def load_engine() -> "Engine":
         interpreter = load_interpreter(arguments)
         # A user's function may cost money, and has no kernels to warm.
-        if not isinstance(interpreter.engine.translator, TextTranslator):
+        if not isinstance(interpreter.engine.translator, CallingTranslator):
             list(interpreter.translate("Wir sind jetzt bereit."))
         return interpreter.engine
 
-    asyncio.run(serve(load_engine, arguments.host, arguments.port, arguments.grpc_port))
+    given = vars(arguments)
+    given["limits"] = Limits(**{limit.name: given[limit.name] for limit in fields(Limits)})
+    config = Config(**{setting.name: given[setting.name] for setting in fields(Config)})
+    configure_logs(arguments.log_format)
+    asyncio.run(serve(load_engine, config))
+
+
+def _origins(text: str) -> list[str]:
+    return [origin.lower().rstrip("/") for origin in text.replace(",", " ").split()]
+
+
+def _take_defaults_from_environment(parser: ArgumentParser) -> None:
+    for name in vars(parser.parse_args([])):
+        if value := os.environ.get(f"SIMTRANS_{name.upper()}"):
+            parser.set_defaults(**{name: value})

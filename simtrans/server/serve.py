@@ -1,55 +1,148 @@
 """Starts and stops both transports around one engine."""
 
 import asyncio
+import logging
+import os
+import signal
 import socket
-from collections.abc import Callable
+import ssl
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING
 
 import uvicorn
 
-from simtrans.engine import Engine
 from simtrans.errors import SimtransError
-from simtrans.server import rpc
+from simtrans.server.config import Config
+from simtrans.server.origins import is_loopback
+from simtrans.server.rpc import RpcServer
 from simtrans.server.runner import Runner
-from simtrans.server.web import create_app
+from simtrans.server.service import Service
+from simtrans.server.sockets import BoundedProtocol
+from simtrans.server.web import HEADERS, create_app
 from simtrans.wire import MAX_FRAME_BYTES, WEBSOCKET_PATH
 
-SHUTDOWN_SECONDS = 2
+if TYPE_CHECKING:
+    from simtrans.engine import Engine
+
+LAST_WORDS_SECONDS = 5
+CLOSING_SECONDS = 2
+SWEEP_SECONDS = 60
+
+logger = logging.getLogger(__name__)
 
 
-async def serve(load_engine: Callable[[], Engine], host: str, port: int, grpc_port: int) -> None:
+class _WebServer(uvicorn.Server):
+    def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return nullcontext()
+
+
+async def serve(load_engine: Callable[[], "Engine"], config: Config) -> None:
     """Serve until a signal comes. Ports are bound first, so that a taken one is told at once."""
-    family, authority = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
-    rpc_server = rpc.create_server()
+    signals: asyncio.Queue[int] = asyncio.Queue()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
+    authority = f"[{config.host}]" if ":" in config.host else config.host
+    listener, rpc = _bind(config, authority)
+    runner = Runner(load_engine)
+    service = Service(config, runner)
+    web = _WebServer(_web_config(service))
+    await rpc.start(service)
+    serving = asyncio.create_task(web.serve([listener]))
+    signalled = asyncio.create_task(signals.get())
     try:
-        listener = socket.create_server((host, port), family=family)
-        grpc_port = rpc_server.add_insecure_port(f"{authority}:{grpc_port}")
+        await _first(asyncio.shield(runner.loaded), asyncio.shield(signalled))
+        if runner.loaded.done():
+            translator = runner.loaded.result()
+            await rpc.set_health(True)
+            _announce(translator, config, f"{authority}:{listener.getsockname()[1]}", rpc.address)
+            while not (signalled.done() or runner.died.is_set()):
+                await _first(asyncio.shield(signalled), runner.died.wait(), timeout=SWEEP_SECONDS)
+                service.rooms.forget_old()
+            await rpc.set_health(False)
+            patience = config.drain_seconds if await signalled == signal.SIGTERM else 0
+            await _drain(service, signals, patience)
+    finally:
+        web.should_exit = True
+        await asyncio.gather(serving, rpc.server.stop(CLOSING_SECONDS))
+    if not await runner.stop(CLOSING_SECONDS):
+        # Python would abort if it shut down around a thread that is inside torch.
+        os._exit(128 + signalled.result())
+
+
+async def _drain(service: Service, signals: asyncio.Queue[int], patience: float) -> None:
+    """Let the open sessions finish. Each further signal cuts a wait short."""
+    service.draining = True
+    logger.info("draining", extra={"sessions": len(service.tasks), "seconds": patience})
+    for seconds in (patience, LAST_WORDS_SECONDS):
+        if service.tasks:
+            await _first(asyncio.wait(set(service.tasks)), signals.get(), timeout=seconds)
+        service.dismiss_all()
+
+
+async def _first(*awaitables: Awaitable[object], timeout: float | None = None) -> None:
+    futures = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    await asyncio.wait(futures, timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+    for future in futures:
+        future.cancel()
+
+
+def _bind(config: Config, authority: str) -> tuple[socket.socket, RpcServer]:
+    if not (config.token or is_loopback(config.host)):
+        raise SimtransError(
+            f"others could reach {config.host or 'every address'}, so it needs a token: "
+            "set SIMTRANS_TOKEN or --token"
+        )
+    if config.tls_cert or config.tls_key:
+        _check_certificate(config)
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        listener = socket.create_server((config.host, config.port), family=family)
+        rpc = RpcServer(config, authority)
     except (OSError, OverflowError, RuntimeError) as error:
-        raise SimtransError(f"cannot listen on {host}: {error}", "unavailable") from error
+        raise SimtransError(f"cannot listen on {config.host}: {error}", "unavailable") from error
     # Inherited by each connection; without it a short update can wait 40 ms for the last one's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    engine = load_engine()
-    runner = Runner(engine)
-    config = uvicorn.Config(
-        create_app(runner),
-        ws="websockets-sansio",
+    return listener, rpc
+
+
+def _check_certificate(config: Config) -> None:
+    if not (config.tls_cert and config.tls_key):
+        raise SimtransError("TLS needs both --tls-cert and --tls-key")
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(config.tls_cert, config.tls_key, "")
+    except OSError as error:
+        raise SimtransError(
+            f"{config.tls_cert} and {config.tls_key} must be a PEM certificate and its key, "
+            f"without a password: {error}"
+        ) from error
+
+
+def _web_config(service: Service) -> uvicorn.Config:
+    return uvicorn.Config(
+        create_app(service),
+        ws=BoundedProtocol,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,
+        headers=HEADERS,
+        ssl_certfile=service.config.tls_cert,
+        ssl_keyfile=service.config.tls_key,
         lifespan="off",
+        # Addresses hold tokens and keys, and uvicorn logs them below this level.
         log_level="warning",
-        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=CLOSING_SECONDS,
     )
-    await rpc.add_services(rpc_server, runner)
-    await rpc_server.start()
-    address = f"{authority}:{listener.getsockname()[1]}"
+
+
+def _announce(translator: str, config: Config, web_address: str, rpc_address: str) -> None:
+    secure = "s" if config.tls_cert else ""
     print(
-        f"simtrans is ready, with {engine.translator.name}",
-        f"  page       http://{address}/",
-        f"  websocket  ws://{address}{WEBSOCKET_PATH}",
-        f"  gRPC       grpc://{authority}:{grpc_port}",
+        f"simtrans is ready, with {translator}",
+        f"  page       http{secure}://{web_address}/",
+        f"  websocket  ws{secure}://{web_address}{WEBSOCKET_PATH}",
+        f"  gRPC       grpc{secure}://{rpc_address}",
         sep="\n",
         flush=True,
     )
-    try:
-        await uvicorn.Server(config).serve([listener])
-    finally:
-        await asyncio.shield(asyncio.gather(rpc_server.stop(SHUTDOWN_SECONDS), runner.stop()))

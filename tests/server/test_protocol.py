@@ -48,17 +48,18 @@ def test_every_message_is_answered_in_the_documented_form(box_server):
         assert ready == {"translator": "python:boxes:moody", "policy": "wait-k", "lag": 2}
         for ack, (frame, text) in enumerate(
             [
-                ({"words": {"text": "eins"}}, ""),
-                ({"words": {"text": "zwei"}}, "EINS"),
+                ({"words": {"text": "rot"}}, ""),
+                ({"words": {"text": "blau"}}, "ROT"),
                 ({"words": {}}, ""),
-                ({"flush": {}}, " ZWEI"),
-                ({"hypothesis": {"text": "drei", "final": False}}, ""),
-                ({"end": {}}, " DREI"),
+                ({"flush": {}}, " BLAU"),
+                ({"hypothesis": {"text": "gelb", "final": False}}, ""),
+                ({"end": {}}, " GELB"),
             ],
             start=1,
         ):
             socket.send(json.dumps(frame))
-            assert json.loads(socket.recv()) == {"update": {"ack": ack, "text": text}}
+            ended = {"segment_end": True} if ack in (4, 6) else {}
+            assert json.loads(socket.recv()) == {"update": {"ack": ack, "text": text, **ended}}
         assert list(map(json.loads, socket)) == [{"done": {}}]
 
 
@@ -74,7 +75,7 @@ def test_a_silence_writes_the_pending_words(box_server):
         _ready, *updates = (json.loads(socket.recv(30)) for _ in range(3))
     assert [each["update"] for each in updates] == [
         {"ack": 1, "text": ""},
-        {"ack": 1, "text": "HALBER SATZ"},
+        {"ack": 1, "text": "HALBER SATZ", "segment_end": True},
     ]
 
 
