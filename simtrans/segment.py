@@ -73,6 +73,11 @@ class Segment:
         return len(self.state.delays) + self._drafting_word
 
     @property
+    def stall(self) -> int:
+        """Words read since one was last shown."""
+        return self.read - max(self.state.delays[-1:], default=0)
+
+    @property
     def word_closed(self) -> bool:
         return not self._drafting_word
 

@@ -96,6 +96,10 @@ class Session:
         state, segment = self.state, self._segment
         segment.explanation = Explanation()
         yield from self._take_words()
+        is_new = state.undecided and segment.is_translatable
+        if is_new and not state.closing:
+            yield from self.policy.write(segment, state.lag_excess)
+            state.closing = state.intake.unpunctuated and segment.stall >= self.policy.max_stall
         if state.closing:
             yield from segment.finish()
             state.lag_excess = self.policy.review(segment, state.lag_excess)
@@ -103,10 +107,8 @@ class Session:
                 self.on_segment(laal(segment.state.delays, segment.read))
             state.segment = SegmentState()
             self._segment = Segment(state.segment)
-        elif state.undecided and segment.is_translatable:
-            yield from self.policy.write(segment, state.lag_excess)
-            if state.settings.tentative:
-                yield from segment.guess_rest()
+        elif is_new and state.settings.tentative:
+            yield from segment.guess_rest()
         self._report(segment)
 
     def _read(self, message: Message) -> None:

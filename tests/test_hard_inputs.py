@@ -29,9 +29,9 @@ def test_what_the_model_cannot_spell_comes_through(small, source, kept):
     assert [text for text in kept if text not in english] == []
 
 
-def test_a_capital_umlaut_that_the_model_lacks_is_translated_or_put_back(small):
+def test_a_capital_umlaut_that_the_model_lacks_is_translated_or_copied(small):
     assert "Özil" in translate(small, "Herr Özil spielt heute.", policy="batch")
-    assert "doctors" in translate(small, "Die Ärzte wollen mehr Geld.", policy="batch")
+    assert "Austria" in translate(small, "Wir sind in Österreich.", policy="batch")
 
 
 @pytest.mark.parametrize("source", ["", " ", "-", "…", "👍", "- -"])

@@ -1,6 +1,7 @@
 """What a session knows of a policy."""
 
 from abc import ABC, abstractmethod
+from math import inf
 
 from simtrans.asking import Asking
 from simtrans.segment import Segment
@@ -10,6 +11,8 @@ class Policy(ABC):
     """Holds no state of its own: what it must remember goes into the segment's notes."""
 
     lag: float | None = None
+    max_stall: float = inf
+    """In unpunctuated speech, a segment ends that has no output for so many words."""
 
     @abstractmethod
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:

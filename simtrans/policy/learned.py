@@ -17,6 +17,8 @@ BACKLOG_EXPONENT = 2.0
 """A wait delays every word behind it, and stalls are felt, so its price grows with the backlog."""
 CORRECTION_GAIN = 0.06
 MAX_LAG_EXCESS = 80.0
+MAX_STALL = 9
+"""Source words without output, unless the lag is set above half of that."""
 
 
 class LearnedPolicy(Policy):
@@ -26,6 +28,7 @@ class LearnedPolicy(Policy):
         self, predictor: Predictor, network: RegretNetwork, lag: float, log_price: float
     ) -> None:
         self.lag = lag
+        self.max_stall = max(MAX_STALL, 2 * lag)
         self._predictor = predictor
         self._network = network
         self._log_price = log_price
@@ -50,7 +53,8 @@ class LearnedPolicy(Policy):
                 passed_over=() if written_now else tuple(map(tuple, state.notes)),
                 written_now=written_now,
             )
-            action = yield from self._choose(evidence, lag_excess)
+            may_wait = segment.stall < self.max_stall
+            action = yield from self._choose(evidence, lag_excess, may_wait)
             if action != Action.WAIT and not segment.has_room_for(continuations[action].token):
                 action = Action.WAIT
             self.on_decision(evidence, action)
@@ -76,7 +80,7 @@ class LearnedPolicy(Policy):
         estimates: list[float] = yield Call(self._network, evidence)
         return estimates
 
-    def _choose(self, evidence: Evidence, lag_excess: float) -> Asking[Action]:
+    def _choose(self, evidence: Evidence, lag_excess: float, may_wait: bool) -> Asking[Action]:
         costs = {
             Action.WAIT: exp(
                 self._log_price
@@ -86,4 +90,6 @@ class LearnedPolicy(Policy):
         }
         if candidates := evidence.candidates:
             costs.update(zip(candidates, (yield from self.regrets(evidence)), strict=True))
+            if not may_wait:
+                del costs[Action.WAIT]
         return min(costs, key=costs.__getitem__)

@@ -1,6 +1,11 @@
-import pytest
+from random import Random
 
-from simtrans import SimtransError
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from simtrans import Interpreter, SimtransError, Words
+from simtrans.alignment import fold
 from simtrans.messages import MAX_GLOSSARY_TERMS, Settings
 
 
@@ -11,7 +16,7 @@ def read(interpreter, text, **options):
 @pytest.mark.parametrize(
     ("said", "meant"),
     [
-        ("Äh also ich ich wollte Ähm, fragen", "also ich wollte fragen"),
+        ("Äh also ich ich wollte Ähm, fragen", "also, ich wollte fragen"),
         ("Das ist äh... gut ähm. Dann los.", "Das ist gut. Dann los."),
         (
             "Das sind die Leute, die die Regeln machen.",
@@ -73,3 +78,39 @@ def test_a_real_model_keeps_a_glossary_term(small):
 def test_a_bad_glossary_is_refused(glossary, message):
     with pytest.raises(SimtransError, match=message):
         Settings(glossary=glossary)
+
+
+SPOKEN = "wir haben gestern ein haus gekauft es ist sehr alt ich weiß nicht ob wir dort bleiben"
+
+
+def test_speech_gets_its_case_marks_and_sentence_ends():
+    copying = Interpreter(lambda text: text)
+    assert [piece.strip() for piece in copying.translate(SPOKEN, "batch")] == [
+        "Wir haben gestern ein Haus gekauft.",
+        "Es ist sehr alt.",
+        "Ich weiß nicht, ob wir dort bleiben",
+    ]
+
+
+def test_the_recognisers_own_marks_are_trusted(shouting):
+    text = "Wir haben ein Haus gekauft es ist sehr alt ich weiß das."
+    assert list(shouting.translate(text, "batch")) == [text.upper()]
+
+
+def test_speech_with_capitals_is_cut_once_it_proves_to_have_no_marks(shouting):
+    pieces = list(shouting.translate(["Wir haben gestern ein Haus gekauft"] * 12, "batch"))
+    assert pieces[-3:-1] == [" WIR HABEN GESTERN EIN HAUS GEKAUFT."] * 2
+
+
+@given(st.lists(st.sampled_from([*SPOKEN.split()[1:10], "👍", "a@b.example", "3.", "x1"])))
+def test_no_word_of_speech_is_lost_or_doubled(shouting, words):
+    written = "".join(shouting.translate(words, "wait-k"))
+    assert list(map(fold, written.split())) == list(map(fold, words))
+
+
+def test_2000_words_without_a_mark_are_written_steadily_in_flat_state(shouting):
+    words = Random(0).choices(SPOKEN.split(), k=2000)
+    with shouting.open(resumable=True) as stream:
+        updates = [stream.answer(Words(word))[-1] for word in words]
+    assert max(len(update.checkpoint) for update in updates) < 4000
+    assert "-" * 13 not in "".join("w" if update.text else "-" for update in updates)
