@@ -17,7 +17,7 @@ def add_model_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--translator",
         metavar="T",
-        help="a hub name, a folder or python:module:function "
+        help="a hub name, a folder, libretranslate:URL, openai:URL or python:module:function "
         "(default: Helsinki-NLP/opus-mt-de-en, or else google/flan-t5-base)",
     )
     group.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")

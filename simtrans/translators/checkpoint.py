@@ -1,4 +1,4 @@
-"""From a model's folder to a `NeuralTranslator`."""
+"""From a model's folder to a translator: our own loop where it fits, or else transformers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,11 +10,15 @@ import torch
 import transformers
 
 from simtrans.errors import SimtransError
+from simtrans.translators.base import Translator
 from simtrans.translators.cache import EXACT, RECENT, Refresh
 from simtrans.translators.int8 import quantize
 from simtrans.translators.linear import Packer, Precision, fastest_precision, pack_linear
 from simtrans.translators.marian import convert_marian
 from simtrans.translators.neural import NeuralTranslator
+from simtrans.translators.pair import DEFAULT_PAIR, Pair
+from simtrans.translators.seq2seq import Seq2SeqTranslator
+from simtrans.translators.spelling import Spelling, load_tokenizer
 from simtrans.translators.t5 import convert_t5
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
@@ -23,14 +27,15 @@ from simtrans.translators.vocabulary import Vocabulary
 @dataclass(frozen=True)
 class _Family:
     convert: Callable[[Any, Packer], Transformer]
-    vocabulary: Callable[[Path, Any], Vocabulary]
+    vocabulary: Callable[[Path, Any, Pair], Vocabulary]
+    pieces_file: str
     approximate: bool
     """Whether int8 and reused state have been checked on real weights."""
 
 
 _FAMILIES = {
-    "t5": _Family(convert_t5, Vocabulary.of_t5, approximate=True),
-    "marian": _Family(convert_marian, Vocabulary.of_marian, approximate=False),
+    "t5": _Family(convert_t5, Vocabulary.of_t5, "spiece.model", approximate=True),
+    "marian": _Family(convert_marian, Vocabulary.of_marian, "source.spm", approximate=False),
 }
 
 
@@ -40,20 +45,31 @@ def load_checkpoint(
     device: torch.device,
     precision: Precision | None = None,
     refresh: Refresh | None = None,
-) -> NeuralTranslator:
+    pair: Pair = DEFAULT_PAIR,
+) -> Translator:
     """Load a model; by default with every short cut that is safe for its family."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
         config = transformers.AutoConfig.from_pretrained(folder)
-        if config.model_type not in _FAMILIES:
-            raise SimtransError(f"{name} is a {config.model_type} model; simtrans runs T5, Marian")
-        family = _FAMILIES[config.model_type]
-        vocabulary = family.vocabulary(folder, config)
+        if not config.is_encoder_decoder:
+            raise SimtransError(
+                f"{name} is a {config.model_type} model, not a sequence-to-sequence one; "
+                "a language model can be served and given as openai:URL"
+            )
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
-    except (OSError, ValueError, RuntimeError) as error:
+        model.requires_grad_(False).to(device)
+        family = _FAMILIES.get(config.model_type)
+        if not family or not (folder / family.pieces_file).exists():
+            return Seq2SeqTranslator(
+                name, model, Spelling(name, load_tokenizer(folder), model, pair)
+            )
+        vocabulary = family.vocabulary(folder, config, pair)
+    except SimtransError:
+        raise
+    except Exception as error:  # transformers has no common base for a missing or damaged file.
         raise SimtransError(f"cannot load the translator {name}: {error}") from error
-    convert = partial(family.convert, model.requires_grad_(False).to(device))
+    convert = partial(family.convert, model)
     precision = precision or fastest_precision(device, allow_int8=family.approximate)
     if precision == "int8":
         transformer = quantize(convert, vocabulary)

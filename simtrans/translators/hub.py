@@ -6,21 +6,30 @@ from pathlib import Path
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 
 from simtrans.errors import SimtransError
+from simtrans.translators.pair import DEFAULT_PAIR, Pair
 
-PREFERRED = "Helsinki-NLP/opus-mt-de-en"
+PREFERRED = "Helsinki-NLP/opus-mt-{}-{}"
 FALLBACK = "google/flan-t5-base"
+FALLBACK_LANGUAGES = ("de", "en", "fr", "ro")
+"""Those that its vocabulary was made for."""
 
-_SMALL_FILES = ["*.json", "*.model", "*.spm"]
+_SMALL_FILES = ["*.json", "*.model", "*.spm", "merges.txt", "vocab.txt"]
 _WEIGHTS = ["model*.safetensors", "pytorch_model*.bin"]
 
 logger = logging.getLogger(__name__)
 
 
-def find_default() -> tuple[str, Path]:
+def find_default(pair: Pair = DEFAULT_PAIR) -> tuple[str, Path]:
+    preferred = PREFERRED.format(*pair.codes)
     try:
-        return PREFERRED, find_model(PREFERRED)
-    except SimtransError:
-        logger.warning("%s cannot be downloaded; using %s", PREFERRED, FALLBACK)
+        return preferred, find_model(preferred)
+    except SimtransError as error:
+        if not set(pair.codes) <= set(FALLBACK_LANGUAGES):
+            others = ", ".join(FALLBACK_LANGUAGES)
+            raise SimtransError(
+                f"{error}. Without it, the languages available are {others}", "unsupported_language"
+            ) from error
+        logger.warning("%s cannot be downloaded; using %s", preferred, FALLBACK)
         return FALLBACK, find_model(FALLBACK)
 
 

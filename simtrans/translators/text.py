@@ -1,61 +1,55 @@
-"""A function from text to text behind the black-box interface. Its tokens are words."""
+"""A function from text to text behind the black-box interface. Its tokens are words and marks."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from simtrans.alignment import fold
 from simtrans.errors import SimtransError
-from simtrans.translators.base import END, Continuation, Handle, Query
+from simtrans.translators.base import END, Continuation, Query
+from simtrans.translators.calls import CallingTranslator
+from simtrans.translators.lexicon import Lexicon, split_tokens
+from simtrans.translators.pair import primary
+from simtrans.translators.remainder import Tokens, remainder
 
-MAX_CONCURRENT_CALLS = 32
+MAX_TOKENS = 400
+"""Several times what the longest segment needs. Aligning a loop would only waste time."""
 
 
-class TextTranslator:
-    """Calls the function from several threads, so that a slow call holds up only its session."""
+class TextTranslator(CallingTranslator[str, Tokens]):
+    """A `batched` function takes a list of texts and gives a list."""
 
-    def __init__(self, name: str, function: Callable[[str], str]) -> None:
-        self.name = name
-        self._function = function
-        self._workers = ThreadPoolExecutor(MAX_CONCURRENT_CALLS, "simtrans-translator")
-        self._translations: WeakKeyDictionary[Handle, dict[str, list[str]]] = WeakKeyDictionary()
+    def __init__(
+        self,
+        name: str,
+        function: Callable[[Any], object],
+        target: str = "en",
+        *,
+        batched: bool = False,
+    ) -> None:
+        super().__init__(name, batched=batched)
+        self._translate = function if batched else lambda texts: [function(*texts)]
+        self._lexicon = Lexicon.of(primary(target))
 
-    def can_spell(self, text: str) -> bool:
-        return True
+    def _questions(self, query: Query) -> list[str]:
+        return query.sources
 
-    def submit(self, queries: Sequence[Query]) -> list[Future[list[Continuation]]]:
-        return [self._workers.submit(self._answer, query) for query in queries]
+    def _characters(self, question: str) -> int:
+        return len(question)
 
-    def _answer(self, query: Query) -> list[Continuation]:
-        known = self._translations.get(query.handle, {})
-        translations = self._translations[query.handle] = {
-            source: known[source] if source in known else self._translate(source).split()
-            for source in dict.fromkeys(query.sources)
+    def _call(self, questions: Sequence[str]) -> Mapping[str, Tokens]:
+        texts = self._translate(list(questions))
+        if not isinstance(texts, list | tuple) or len(texts) != len(questions):
+            raise SimtransError("it must return a list with one translation for each text")
+        for text in texts:
+            if not isinstance(text, str):
+                raise SimtransError(f"it must return a str, not {type(text).__name__}")
+        return {
+            source: split_tokens(text)[:MAX_TOKENS]
+            for source, text in zip(questions, texts, strict=True)
         }
+
+    def _continue(self, query: Query, answers: Sequence[Tokens]) -> list[Continuation]:
         return [
-            Continuation(_next_token(output, translations[source]))
+            Continuation(next(iter(remainder(output, translation, self._lexicon)), END))
             for output in query.outputs
-            for source in query.sources
+            for translation in answers
         ]
-
-    def _translate(self, source: str) -> str:
-        try:
-            translation: object = self._function(source)
-        except Exception as error:
-            raise SimtransError(f"{self.name} failed: {error!r}", "internal") from error
-        if not isinstance(translation, str):
-            raise SimtransError(f"{self.name} must return a str, not {type(translation).__name__}")
-        return translation
-
-
-def _next_token(committed: Sequence[str], translation: Sequence[str]) -> str:
-    """The function cannot be given a prefix, so take its first word that is not yet written."""
-    unmatched = [fold(token) for token in committed]
-    missing = []
-    for word in translation:
-        if fold(word) in unmatched:
-            unmatched.remove(fold(word))
-        else:
-            missing.append(word)
-    # A written word that this translation lacks most likely stands for one of its early words.
-    return " " + missing[len(unmatched)] if len(missing) > len(unmatched) else END

@@ -1,6 +1,7 @@
 """Between text, tokens and a SentencePiece model's ids."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,13 @@ from typing import Any
 from sentencepiece import SentencePieceProcessor
 
 from simtrans.translators.base import END
+from simtrans.translators.pair import DEFAULT_PAIR, Pair, choose_code
+
+_TARGET_TAG = re.compile(r">>(\w+)<<")
+
+
+def t5_prompt(pair: Pair) -> str:
+    return "translate {} to {}: ".format(*pair.names)
 
 
 class Vocabulary:
@@ -18,11 +26,13 @@ class Vocabulary:
         target_ids: Mapping[str, int],
         start_id: int,
         prompt: str = "",
+        tags: tuple[str, ...] = (),
     ) -> None:
         self._splitter = splitter
         self._source_ids = source_ids
         self._start_id = start_id
         self._prompt = prompt
+        self._tags = tags
         self._target_ids = {
             _token(piece): number
             for piece, number in target_ids.items()
@@ -32,24 +42,26 @@ class Vocabulary:
         """What may be written, by id."""
 
     @classmethod
-    def of_t5(cls, folder: Path, config: Any) -> "Vocabulary":
+    def of_t5(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
         splitter = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
         pieces = splitter.id_to_piece(list(range(len(splitter))))
         ids = {piece: number for number, piece in enumerate(pieces)}
-        prompt = "translate German to English: "
-        return cls(splitter, ids, ids, config.decoder_start_token_id, prompt)
+        return cls(splitter, ids, ids, config.decoder_start_token_id, t5_prompt(pair))
 
     @classmethod
-    def of_marian(cls, folder: Path, config: Any) -> "Vocabulary":
+    def of_marian(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
         splitter = SentencePieceProcessor(model_file=str(folder / "source.spm"))
         target = "vocab.json" if config.share_encoder_decoder_embeddings else "target_vocab.json"
         source_ids = json.loads((folder / "vocab.json").read_bytes())
         target_ids = json.loads((folder / target).read_bytes())
-        return cls(splitter, source_ids, target_ids, config.decoder_start_token_id)
+        # A model with several target languages is told which by a tag before the source.
+        targets = [tag[1] for tag in map(_TARGET_TAG.fullmatch, source_ids) if tag]
+        tags = (f">>{choose_code(pair.target, targets, 'the model')}<<",) if targets else ()
+        return cls(splitter, source_ids, target_ids, config.decoder_start_token_id, tags=tags)
 
     def source_ids(self, text: str) -> list[int]:
         unknown = self._source_ids["<unk>"]
-        pieces = [*self._splitter.encode(self._prompt + text, out_type=str), "</s>"]
+        pieces = [*self._tags, *self._splitter.encode(self._prompt + text, out_type=str), "</s>"]
         return [self._source_ids.get(piece, unknown) for piece in pieces]
 
     def split(self, text: str) -> tuple[str, ...]:
