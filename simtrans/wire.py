@@ -59,7 +59,8 @@ def decode(message: ClientMessage) -> Settings | Message:
 
 
 def encode_update(update: Update) -> pb.Update:
-    return pb.Update(**asdict(update) | {"segment_end": update.segment_end or None})
+    fields: dict[str, Any] = asdict(update) | {"segment_end": update.segment_end or None}
+    return pb.Update(**fields)
 
 
 def decode_update(update: pb.Update) -> Update:

@@ -1,6 +1,7 @@
 """LibreTranslate's API, which Jitsi's Jigasi speaks."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from typing import Annotated, Literal
 
@@ -19,6 +20,12 @@ from simtrans.wire import encode
 MAX_BODY_BYTES = 1 << 20
 MAX_LINES = 2000
 
+# Jigasi pastes the text into this form without escaping its quotation marks.
+_JIGASI_BODY = re.compile(
+    rb'{"q": "(?P<q>.*)","source": "(?P<source>..)","target": "(?P<target>..)",'
+    rb'"format": "text","api_key": ""}',
+    re.DOTALL,
+)
 _Code = Annotated[str, Field(max_length=35)]
 
 
@@ -43,7 +50,8 @@ async def translate(request: Request) -> Response:
         raise SimtransError(
             f"q may hold {MAX_MESSAGE_CHARACTERS} characters in {MAX_LINES} lines", "too_large"
         )
-    source = "de" if order.source == "auto" else order.source
+    # Jigasi cuts every code to two letters.
+    source = "de" if order.source in ("auto", "au") else order.source
     reader = _Reader(Settings(source, order.target, policy="batch"), lines)
     token = request.path_params.get("token") or order.api_key or token_of(request)
     await service_of(request).converse(Connection(reader.receive, reader.send, token))
@@ -100,5 +108,8 @@ async def _read_order(request: Request) -> _Order:
         async with Request(request.scope, replay).form(max_files=0) as form:
             return _Order.model_validate({**request.query_params, **form})
     except ValidationError as error:
+        if pasted := _JIGASI_BODY.fullmatch(body):
+            parts = pasted.groupdict().items()
+            return _Order.model_validate({k: v.decode(errors="replace") for k, v in parts})
         first = error.errors()[0]
         raise SimtransError(f"{(*first['loc'], 'the body')[0]}: {first['msg']}") from None

@@ -13,7 +13,7 @@ class _TextFormatter(logging.Formatter):
         return "".join([*format_tb(traceback), kind.__name__])
 
 
-class _JsonFormatter(_TextFormatter, JsonFormatter):  # type: ignore[misc]
+class _JsonFormatter(_TextFormatter, JsonFormatter):
     pass
 
 

@@ -27,7 +27,8 @@ HEADERS = [
     ("Referrer-Policy", "no-referrer"),
     ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
-    ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'"),
+    # OBS adds its user's styles to the overlay.
+    ("Content-Security-Policy", "default-src 'self'; style-src 'self' 'unsafe-inline'"),
 ]
 
 _STATIC = Path(__file__).with_name("static")
