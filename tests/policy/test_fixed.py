@@ -2,7 +2,7 @@ import pytest
 
 from simtrans import Interpreter
 
-WORDS = ["a1", "b2", "c3", "d4", "e5."]
+WORDS = ["A1", "b2", "c3", "d4", "e5."]
 
 
 @pytest.mark.parametrize(
