@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from simtrans.client import RemoteStream, connect
 from simtrans.errors import SimtransError
 from simtrans.messages import Adjust, End, Flush, Hypothesis, Update, Words
+from simtrans.rooms import Caption, create_room, follow
 from simtrans.stream import Stream
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Adjust",
+    "Caption",
     "End",
     "Flush",
     "Hypothesis",
@@ -22,6 +24,8 @@ __all__ = [
     "Update",
     "Words",
     "connect",
+    "create_room",
+    "follow",
 ]
 
 

@@ -1,14 +1,16 @@
 """The library's way in: loads the models once and translates in process."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Unpack
 
 from simtrans.devices import choose_device
-from simtrans.driver import Script, play
 from simtrans.engine import Engine
 from simtrans.language import GERMAN_MODELS, Language
-from simtrans.messages import Message, Options, Settings, Update
+from simtrans.local import LocalStream
+from simtrans.messages import Options, Settings
 from simtrans.policy.catalog import Catalog
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.ngram import NgramPredictor
@@ -17,7 +19,7 @@ from simtrans.translators.loading import load_translator
 
 
 class Interpreter:
-    """Use one from one thread at a time."""
+    """Its streams may run in different threads; they take turns at the models."""
 
     def __init__(
         self,
@@ -33,37 +35,29 @@ class Interpreter:
         self.trained = TrainedPolicy.load(
             Path(policy_file or GERMAN_MODELS / "policy.safetensors"), self.device
         )
-        self.engine = Engine(
+        self._make_engine = partial(
+            Engine,
             load_translator(translator, self.device),
             Catalog(self.predictor, self.trained),
             self.language,
         )
+        self.engine = self._make_engine()
+        self._models_in_use = Lock()
 
     def open(
         self, policy: str = "learned", lag: float | None = None, **options: Unpack[Options]
     ) -> Stream:
-        return _LocalStream(self.engine, Settings(policy=policy, lag=lag, **options))
+        settings = Settings(policy=policy, lag=lag, **options)
+        # An engine of its own keeps other streams' clocks from ending this one's segments.
+        return LocalStream(self._make_engine(), settings, self._models_in_use)
 
     def translate(
         self,
-        source: str | Iterable[str],
+        text: str | Iterable[str],
         policy: str = "learned",
         lag: float | None = None,
         **options: Unpack[Options],
     ) -> Iterator[str]:
-        """Read the source word by word, and yield text as it commits."""
+        """Read the text word by word, and yield the translation as it commits."""
         with self.open(policy, lag, **options) as stream:
-            yield from stream.translate(source)
-
-
-class _LocalStream(Stream):
-    def __init__(self, engine: Engine, settings: Settings) -> None:
-        self._engine = engine
-        self._session = engine.open(settings)
-
-    def answer(self, message: Message) -> list[Update]:
-        (script,) = play(self._engine, [Script(self._session, [message], None)])
-        return script.last_updates
-
-    def close(self) -> None:
-        self._engine.close(self._session)
+            yield from stream.translate(text)
