@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from simtrans.cli import eval, score, serve, train, translate
+from simtrans.cli import eval, relay, score, serve, train, translate
 from simtrans.errors import SimtransError
 
 
@@ -14,7 +14,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = ArgumentParser(prog="simtrans", description="Simultaneous German-English translation.")
     parser.add_argument("--version", action="version", version=version("simtrans"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, translate, eval, score, train):
+    for command in (serve, translate, relay, eval, score, train):
         command.register(commands)
     arguments = parser.parse_args(argv)
     logging.basicConfig(format="simtrans: %(message)s")
