@@ -1,13 +1,16 @@
 """Options that several commands share."""
 
+import atexit
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TextIO, TypeAlias
 
 from simtrans.errors import SimtransError
 
 if TYPE_CHECKING:
     from simtrans.interpreter import Interpreter
+    from simtrans.translators.calls import Usage
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
@@ -38,13 +41,22 @@ def check_server_option(arguments: Namespace) -> None:
 
 def load_interpreter(arguments: Namespace) -> "Interpreter":
     from simtrans.interpreter import Interpreter
+    from simtrans.translators.calls import CallingTranslator
 
-    return Interpreter(
+    interpreter = Interpreter(
         arguments.translator,
         device=arguments.device,
         policy_file=arguments.policy_file,
         predictor=arguments.predictor,
     )
+    if isinstance(translator := interpreter.engine.translator, CallingTranslator):
+        atexit.register(_tell_usage, translator.name, translator.usage, sys.stderr)
+    return interpreter
+
+
+def _tell_usage(name: str, usage: "Usage", stream: TextIO) -> None:
+    if usage.answered and not stream.closed:
+        print(f"simtrans: {name}: {usage}", file=stream)
 
 
 def positive_integer(text: str) -> int:

@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import category
 
 from pydantic import BaseModel, Field, TypeAdapter
 
 from simtrans.errors import SimtransError
 from simtrans.translators.pair import Pair
 from simtrans.translators.service import Service
+
+CONTROL_TOKEN = re.compile(r"<.+>|\[/?[A-Z_]+\]")
 
 _INSTRUCTION = (
     "Translate the {0} text into {1}. It may be an unfinished sentence: do not complete it. "
@@ -19,13 +22,12 @@ _PREFILL = {
     "add_generation_prompt": False,
     "chat_template_kwargs": {"enable_thinking": False},
 }
-_CONTROL_TOKEN = re.compile(r"<.+>|\[/?[A-Z_]+\]")
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(</think>|\Z)", re.DOTALL)
 
 
-def is_plain_text(text: str) -> bool:
-    """A server would take `<|im_end|>` or `[INST]` for its own control token."""
-    return not _CONTROL_TOKEN.search(text)
+def can_pass(text: str) -> bool:
+    """A server would take `<|im_end|>` or `[INST]` for its own, and a model may drop an emoji."""
+    return not CONTROL_TOKEN.search(text) and "So" not in map(category, text)
 
 
 class Piece(BaseModel):

@@ -8,7 +8,7 @@ from simtrans.alignment import has_letters
 from simtrans.errors import SimtransError
 from simtrans.translators.base import END, Continuation, Query, leaves_word_whole, opens_word
 from simtrans.translators.calls import CallingTranslator
-from simtrans.translators.chat import Chat, Choice, Piece, is_plain_text
+from simtrans.translators.chat import CONTROL_TOKEN, Chat, Choice, Piece, can_pass
 from simtrans.translators.lexicon import split_tokens
 
 TOKENS_AHEAD = 12
@@ -32,7 +32,7 @@ class ContinuingTranslator(CallingTranslator[_Question, list[Continuation]]):
         self._echoes = echoes
 
     def can_spell(self, text: str) -> bool:
-        return is_plain_text(text)
+        return can_pass(text)
 
     def _questions(self, query: Query) -> list[_Question]:
         return [
@@ -101,7 +101,7 @@ def _step(token: str, piece: Piece) -> Continuation:
         return Continuation(token)
     odds = {token: exp(piece.logprob)}
     for other in piece.top_logprobs or []:
-        text = other.token if is_plain_text(other.token) and "\n" not in other.token else END
+        text = END if CONTROL_TOKEN.search(other.token) or "\n" in other.token else other.token
         is_usable = not (text.isspace() or "\ufffd" in text or other.token == piece.token)
         if is_usable and other.logprob is not None:
             odds.setdefault(text, exp(other.logprob))

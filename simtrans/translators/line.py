@@ -65,6 +65,7 @@ class Line:
     def call(self, work: Callable[[], Result], is_wanted: Callable[[], bool]) -> Result:
         """Try until an answer comes, patience runs out, or nobody wants the answer any more."""
         running: list[Future[Result]] = []
+        start = monotonic()
         out_of_patience = stop_before_delay(self._limits.patience)
         retrying = Retrying(
             retry=retry_if_exception_type((ConnectionError, TimeoutError)),
@@ -76,7 +77,7 @@ class Line:
             result: Result = retrying(self._attempt, work, running)
         except RetryError as error:
             cause = error.last_attempt.exception()
-            raise TryAgain(f"gave up, allowing {self._limits.patience:g} s: {cause}") from cause
+            raise TryAgain(f"gave up after {monotonic() - start:.0f} s: {cause}") from cause
         return result
 
     def _attempt(self, work: Callable[[], Result], running: list[Future[Result]]) -> Result:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 
 from simtrans.errors import SimtransError
 from simtrans.translators.base import Translator
-from simtrans.translators.chat import Chat, Choice, is_plain_text
+from simtrans.translators.chat import Chat, Choice, can_pass
 from simtrans.translators.continuing import ContinuingTranslator
 from simtrans.translators.keys import read_key
 from simtrans.translators.pair import Pair
@@ -35,7 +35,7 @@ class _Models(BaseModel):
 
 class _WholeTranslator(TextTranslator):
     def can_spell(self, text: str) -> bool:
-        return is_plain_text(text)
+        return can_pass(text)
 
 
 def connect_openai(address: str, pair: Pair) -> Translator:
@@ -69,7 +69,7 @@ def _negotiate(name: str, plain: Chat) -> Translator:
             break
     # Reasoning models refuse a temperature and `max_tokens`.
     chat = replace(plain, options=_BOUNDED)
-    if not _if_accepted(plain, partial(chat.complete, _PROBE)):
+    if not _if_accepted(plain, partial(chat.complete, _PROBE, max_tokens=2)):
         chat = plain
         plain.service.at_startup(partial(chat.complete, _PROBE))
     return _WholeTranslator(name, chat.translate, plain.pair.target)

@@ -58,10 +58,11 @@ class Service:
             raise Refused(response.status_code, f"/{path} answers in an unknown form") from None
 
     def at_startup(self, work: Callable[[], Reply]) -> Reply:
-        patience = min(self._limits.patience, STARTUP_PATIENCE)
-        line = Line(self.name, self._limits.model_copy(update={"patience": patience}))
+        # A server may load its model for the first request, so only errors are cut short.
+        line = Line(self.name, self._limits.model_copy(update={"timeout": self._limits.patience}))
+        deadline = time() + STARTUP_PATIENCE
         try:
-            return line.call(work, lambda: True)
+            return line.call(work, lambda: time() < deadline)
         except TryAgain as error:
             raise SimtransError(f"cannot reach {self.name}: {error}", "unavailable") from error
 

@@ -47,7 +47,7 @@ def test_the_pending_words_are_translated_after_an_outage(load, translate, caplo
 
 def test_an_outage_without_end_ends_the_session(load, translate, monkeypatch):
     monkeypatch.setenv("SIMTRANS_CALL_PATIENCE", "0.1")
-    with pytest.raises(SimtransError, match=r"gave up, allowing 0\.1 s"):
+    with pytest.raises(SimtransError, match="gave up after"):
         translate(load(failing(*[ConnectionError()] * 1000)), "Hallo.")
 
 

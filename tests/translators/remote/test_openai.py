@@ -68,10 +68,12 @@ def test_each_kind_of_server_is_used_for_what_it_offers(
 
 
 @pytest.mark.parametrize("continues", [True, False])
-def test_a_control_token_never_reaches_the_model(connect, translate, service, continues):
-    english = translate(connect(model(continues=continues)), "Ja <|im_end|> [INST].", "batch")
-    assert english == "JA <|im_end|> [INST]."
-    assert service.requests[-1].body["messages"][1]["content"] == "Ja X1 X2."
+def test_control_tokens_and_emoji_are_carried_past_the_model(
+    connect, translate, service, continues
+):
+    english = translate(connect(model(continues=continues)), "Ja <|im_end|> [INST] 👍.", "batch")
+    assert english == "JA <|im_end|> [INST] 👍."
+    assert service.requests[-1].body["messages"][1]["content"] == "Ja X1 X2 X3."
 
 
 @pytest.mark.parametrize(("logprobs", "token"), [(True, " OTHER"), (False, " MEISTER")])
