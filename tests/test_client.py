@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from simtrans import End, SimtransError, Words, connect
+from simtrans import Adjust, End, SimtransError, Words, connect
 
 TRANSPORTS = ["ws", "grpc"]
 TEXT = "Wir haben gestern mit den Kindern ein großes Haus gekauft. Das war gut"
@@ -41,6 +41,18 @@ def test_an_absent_server_is_told(scheme):
     with socket.socket() as deaf, pytest.raises(SimtransError, match="no connection"):
         deaf.bind(("127.0.0.1", 0))
         connect(f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("transport", TRANSPORTS)
+def test_a_bad_adjust_ends_the_session_after_its_earlier_words(box_server, transport):
+    with connect(getattr(box_server, transport), "wait-k", 9) as stream:
+        for message in [Words("bis hier"), Adjust(2.5), Words("nicht mehr")]:
+            stream.send(message)
+        updates = []
+        with pytest.raises(SimtransError, match="whole number"):
+            updates.extend(stream.updates())
+    assert "".join(update.text for update in updates) == "BIS HIER"
+    assert updates[-1].ack == 1
 
 
 def test_an_address_needs_a_scheme():

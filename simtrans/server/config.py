@@ -37,3 +37,7 @@ class Config:
     tls_key: Path | None
     drain_seconds: int
     limits: Limits
+
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]" if ":" in self.host else self.host

@@ -22,7 +22,7 @@ SERVICE_NAME = pb.DESCRIPTOR.services_by_name["Translator"].full_name
 
 
 class RpcServer:
-    def __init__(self, config: Config, authority: str) -> None:
+    def __init__(self, config: Config) -> None:
         self.server = grpc.aio.server(
             options=[
                 # With port reuse, a second server on the port would silently take half the calls.
@@ -33,13 +33,12 @@ class RpcServer:
             ]
         )
         self._health = health.aio.HealthServicer()
-        address = f"{authority}:{config.grpc_port}"
+        address = f"{config.authority}:{config.grpc_port}"
         if config.tls_cert and config.tls_key:
             pair = (config.tls_key.read_bytes(), config.tls_cert.read_bytes())
-            port = self.server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
+            self.port = self.server.add_secure_port(address, grpc.ssl_server_credentials([pair]))
         else:
-            port = self.server.add_insecure_port(address)
-        self.address = f"{authority}:{port}"
+            self.port = self.server.add_insecure_port(address)
 
     async def start(self, service: Service) -> None:
         add_TranslatorServicer_to_server(_Translator(service), self.server)

@@ -29,8 +29,8 @@ class _Bookmark(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    format: Literal[1] = 1
-    seat: str = Field(default_factory=lambda: token_hex(16), max_length=32)
+    format: Literal[1]
+    seat: str = Field(max_length=32)
     updates: NonNegativeInt = 0
     lines: NonNegativeInt = 0
     text: str = Field(default="", max_length=2 * MAX_MESSAGE_CHARACTERS)
@@ -49,7 +49,8 @@ class Seat:
         self._resumed = bool(start.resume)
         self._on_take_over = on_take_over
         self.taken_over = False
-        self._mark = _read_bookmark(start.resume) if start.resume else _Bookmark()
+        fresh = _Bookmark(format=1, seat=token_hex(16))
+        self._mark = _read_bookmark(start.resume) if start.resume else fresh
         self._kept: deque[pb.Update] = deque()
         if former := room.seats.pop(self._mark.seat, None):
             former.taken_over = True

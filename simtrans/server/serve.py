@@ -4,18 +4,14 @@ import asyncio
 import logging
 import os
 import signal
-import socket
-import ssl
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
 import uvicorn
 
-from simtrans.errors import SimtransError
 from simtrans.server.config import Config
-from simtrans.server.origins import is_loopback
-from simtrans.server.rpc import RpcServer
+from simtrans.server.ports import bind
 from simtrans.server.runner import Runner
 from simtrans.server.service import Service
 from simtrans.server.sockets import BoundedProtocol
@@ -42,8 +38,7 @@ async def serve(load_engine: Callable[[], "Engine"], config: Config) -> None:
     signals: asyncio.Queue[int] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, number)
-    authority = f"[{config.host}]" if ":" in config.host else config.host
-    listener, rpc = _bind(config, authority)
+    listener, rpc = bind(config)
     runner = Runner(load_engine)
     service = Service(config, runner)
     web = _WebServer(_web_config(service))
@@ -55,7 +50,7 @@ async def serve(load_engine: Callable[[], "Engine"], config: Config) -> None:
         if runner.loaded.done():
             translator = runner.loaded.result()
             await rpc.set_health(True)
-            _announce(translator, config, f"{authority}:{listener.getsockname()[1]}", rpc.address)
+            _announce(translator, config, listener.getsockname()[1], rpc.port)
             while not (signalled.done() or runner.died.is_set()):
                 await _first(asyncio.shield(signalled), runner.died.wait(), timeout=SWEEP_SECONDS)
                 service.rooms.forget_old()
@@ -87,37 +82,6 @@ async def _first(*awaitables: Awaitable[object], timeout: float | None = None) -
         future.cancel()
 
 
-def _bind(config: Config, authority: str) -> tuple[socket.socket, RpcServer]:
-    if not (config.token or is_loopback(config.host)):
-        raise SimtransError(
-            f"others could reach {config.host or 'every address'}, so it needs a token: "
-            "set SIMTRANS_TOKEN or --token"
-        )
-    if config.tls_cert or config.tls_key:
-        _check_certificate(config)
-    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
-    try:
-        listener = socket.create_server((config.host, config.port), family=family)
-        rpc = RpcServer(config, authority)
-    except (OSError, OverflowError, RuntimeError) as error:
-        raise SimtransError(f"cannot listen on {config.host}: {error}", "unavailable") from error
-    # Inherited by each connection; without it a short update can wait 40 ms for the last one's ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener, rpc
-
-
-def _check_certificate(config: Config) -> None:
-    if not (config.tls_cert and config.tls_key):
-        raise SimtransError("TLS needs both --tls-cert and --tls-key")
-    try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(config.tls_cert, config.tls_key, "")
-    except OSError as error:
-        raise SimtransError(
-            f"{config.tls_cert} and {config.tls_key} must be a PEM certificate and its key, "
-            f"without a password: {error}"
-        ) from error
-
-
 def _web_config(service: Service) -> uvicorn.Config:
     return uvicorn.Config(
         create_app(service),
@@ -136,13 +100,13 @@ def _web_config(service: Service) -> uvicorn.Config:
     )
 
 
-def _announce(translator: str, config: Config, web_address: str, rpc_address: str) -> None:
+def _announce(translator: str, config: Config, port: int, grpc_port: int) -> None:
     secure = "s" if config.tls_cert else ""
     print(
         f"simtrans is ready, with {translator}",
-        f"  page       http{secure}://{web_address}/",
-        f"  websocket  ws{secure}://{web_address}{WEBSOCKET_PATH}",
-        f"  gRPC       grpc{secure}://{rpc_address}",
+        f"  page       http{secure}://{config.authority}:{port}/",
+        f"  websocket  ws{secure}://{config.authority}:{port}{WEBSOCKET_PATH}",
+        f"  gRPC       grpc{secure}://{config.authority}:{grpc_port}",
         sep="\n",
         flush=True,
     )

@@ -39,9 +39,9 @@ class Service:
             return "stopped"
         return "draining" if self.draining else "ok" if self._runner.loaded.done() else "loading"
 
-    def _check_open(self) -> None:
-        if self.status in ("stopped", "draining"):
-            raise SimtransError(f"the server is {self.status}", "unavailable")
+    @property
+    def is_closed(self) -> bool:
+        return self.status in ("stopped", "draining")
 
     async def converse(self, connection: Connection) -> None:
         """Serve one session. It has its own task, since gRPC cancels this one at a hang-up."""
@@ -56,7 +56,6 @@ class Service:
     @contextmanager
     def view(self, key: str) -> Iterator[Room]:
         name = self.access.room_to_view(key)
-        self._check_open()
         if self._viewers >= self.config.limits.max_viewers:
             raise self.config.limits.exceeded("max_viewers", "full")
         with self.rooms.enter(name) as room:
@@ -91,7 +90,8 @@ class Service:
             name = self.access.room_to_speak_in(connection.room_key)
         else:
             self.access.check_user(connection.token)
-        self._check_open()
+        if self.is_closed:
+            raise SimtransError(f"the server is {self.status}", "unavailable")
         if len(self._conversations) >= limits.max_sessions:
             raise limits.exceeded("max_sessions", "full")
         with self.rooms.enter(name) if name else nullcontext() as room:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
+from starlette.responses import PlainTextResponse
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
@@ -35,15 +36,15 @@ async def translate(socket: WebSocket) -> None:
     async def send(message: ServerMessage) -> None:
         await _send(socket, to_json(message))
 
-    # A refusal comes as a message, since a browser cannot read why a handshake failed.
-    await socket.accept()
-    room_key = socket.query_params.get("room", "")
-    await service_of(socket).converse(Connection(receive, send, token_of(socket), room_key))
-    await _close(socket)
+    if await _accept(socket):
+        room_key = socket.query_params.get("room", "")
+        await service_of(socket).converse(Connection(receive, send, token_of(socket), room_key))
+        await _close(socket)
 
 
 async def captions(socket: WebSocket) -> None:
-    await socket.accept()
+    if not await _accept(socket):
+        return
     query = socket.query_params
     try:
         recent = whole_number(socket, "recent", RECENT_LINES, 100_000)
@@ -61,6 +62,16 @@ async def captions(socket: WebSocket) -> None:
         with suppress(ConnectionError):
             await _send(socket, to_json(ViewerMessage(error=encode_error(error))))
         await _close(socket)
+
+
+async def _accept(socket: WebSocket) -> bool:
+    """On a 503 a proxy tries another replica. Other refusals are messages that a page can read."""
+    service = service_of(socket)
+    if service.is_closed:
+        await socket.send_denial_response(PlainTextResponse(service.status, 503))
+        return False
+    await socket.accept()
+    return True
 
 
 async def _show(socket: WebSocket, frames: AsyncGenerator[str]) -> None:

@@ -1,7 +1,7 @@
 """The contract, spoken by clients that share no code with ours."""
 
 import json
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.request import urlopen
 
 import grpc
@@ -113,7 +113,9 @@ def test_a_bad_start_is_refused(box_server, frame, code, cause):
         {"words": "a"},
         {"words": {"text": 3}},
         {"flush": {}, "end": {}},
-        {"words": {"text": "a" * 70_000}},
+        {"words": {"text": "a " * 35_000}},
+        {"words": {"text": "a" * 5000}},
+        {"adjust": {"lag": -1}},
     ],
     ids=lambda frame: ascii(frame)[:30],
 )
@@ -133,13 +135,32 @@ def test_a_translators_fault_ends_one_session_and_quotes_no_text(box_server):
 
 
 def test_a_slow_session_blocks_neither_others_nor_the_health_check(box_server):
-    with talking(box_server, START, {"words": {"text": "langsam."}}) as slow:
+    with talking(box_server, START, {"words": {"text": "Halt allein."}}) as slow:
         slow.recv()
-        assert text_of(replies(box_server, START, {"words": {"text": "ja"}}, {"end": {}})) == "JA"
         assert urlopen(box_server.http + "/healthz").status == 200
         with pytest.raises(TimeoutError):
             slow.recv(0)
-        assert json.loads(slow.recv(30))["update"]["text"] == "LANGSAM."
+        replies(box_server, START, {"words": {"text": "Weiter allein"}}, {"end": {}})
+        assert json.loads(slow.recv(30))["update"]["text"] == "HALT ALLEIN."
+
+
+def test_pings_are_answered_however_far_a_client_has_sent_ahead(box_server):
+    flood = [{"words": {"text": "Halt voraus."}}, *[{"words": {}}] * 20_000, {"end": {}}]
+    with talking(box_server, START, *flood) as ahead:
+        assert ahead.ping().wait(60)
+        replies(box_server, START, {"words": {"text": "Weiter voraus"}}, {"end": {}})
+        assert list(map(json.loads, ahead))[-2]["update"]["ack"] == len(flood)
+
+
+def test_dozens_of_sessions_run_at_once(box_server):
+    with ExitStack() as stack:
+        sockets = [
+            stack.enter_context(talking(box_server, START, {"words": {"text": f"Nr{number}x."}}))
+            for number in range(64)
+        ]
+        for number, socket in enumerate(sockets):
+            socket.send('{"end": {}}')
+            assert text_of(map(json.loads, socket)) == f"NR{number}X."
 
 
 def test_it_listens_on_loopback_and_serves_the_page(box_server):

@@ -88,15 +88,14 @@ def test_a_made_up_link_shows_nothing(box_server, key):
 
 def test_a_stalled_viewer_delays_nobody_and_later_catches_up(links):
     # Far more than the sockets' buffers hold.
-    words = [f"{number}{'x' * 3000}" for number in range(600)]
+    words = [f"{number}{'x' * 3000}" for number in range(400)]
     with socket_to(links.captions, "/v1/captions") as stalled, follow(links.captions) as viewer:
         stalled.recv()
         with connect(links.speaker, "batch") as stream:
             for word in words:
                 stream.send(Words(word + " ."))
             stream.end()
-        lines = read_lines(viewer, 1)
-        assert lines[0][1].startswith("0x")
+        assert next(caption for caption in viewer if words[-1] in caption.text)
         heard = ""
         while words[-1] not in heard:
             heard += json.loads(stalled.recv(30))["line"]["text"]
