@@ -1,6 +1,6 @@
 """A LiveKit agent that translates a room's transcriptions as they are spoken.
 
-SIMTRANS_SERVER=ws://127.0.0.1:8080 python clients/livekit_agent.py dev
+SIMTRANS_SERVER=ws://127.0.0.1:8080 python clients/livekit_agent.py start
 """
 
 import asyncio
@@ -92,7 +92,8 @@ class RoomTranslator:
 server = AgentServer()
 
 
-@server.rtc_session()
+# Unnamed, it would share the rooms out with the agent that transcribes them.
+@server.rtc_session(agent_name="simtrans")
 async def translate_room(context: JobContext) -> None:
     address = os.environ.get("SIMTRANS_SERVER", "ws://127.0.0.1:8080")
     translator = RoomTranslator(context.room, partial(connect, address))

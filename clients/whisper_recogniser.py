@@ -9,7 +9,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterable, Iterator
 from queue import SimpleQueue
-from signal import SIG_DFL, SIGINT, signal
+from signal import SIG_DFL, SIGINT, SIGPIPE, signal
 from threading import Thread
 from typing import Any, BinaryIO
 
@@ -45,7 +45,9 @@ def recognise(
     def hypothesis(length: int, final: bool) -> dict[str, Any]:
         text = transcribe(np.concatenate(utterance[:length]))
         start, end = first * FRAME / RATE, (first + length) * FRAME / RATE
-        return {"hypothesis": {"text": text, "final": final, "start_time": start, "end_time": end}}
+        # Whisper may rewrite all of an utterance. The id tells that it is still the same one.
+        fields = {"text": text, "final": final, "id": str(first)}
+        return {"hypothesis": fields | {"start_time": start, "end_time": end}}
 
     for frame in frames:
         utterance.append(frame)
@@ -108,6 +110,7 @@ def main() -> None:
     transcribe = load_whisper(arguments.model)
     # Ctrl-C ends the recording upstream, and the last utterance is still transcribed.
     signal(SIGINT, lambda *_: signal(SIGINT, SIG_DFL))
+    signal(SIGPIPE, SIG_DFL)
     for message in recognise(frames(), transcribe, arguments.quiet, is_behind):
         print(json.dumps(message, ensure_ascii=False), flush=True)
 

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from simtrans.cli import eval, relay, score, serve, train, translate
 from simtrans.errors import SimtransError
@@ -18,6 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.register(commands)
     arguments = parser.parse_args(argv)
     logging.basicConfig(format="simtrans: %(message)s")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments.run(arguments)
     except (KeyboardInterrupt, BrokenPipeError):

@@ -2,10 +2,8 @@
 
 import sys
 from argparse import Namespace
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
@@ -21,11 +19,11 @@ from simtrans.cli.pipes import draining, is_live
 from simtrans.client import connect
 from simtrans.errors import SimtransError
 from simtrans.formats.output import write_json_lines, write_text
-from simtrans.formats.plain import WORD_PATIENCE_SECONDS, text_messages
+from simtrans.formats.plain import WORD_PATIENCE_SECONDS, Lines, text_messages
 from simtrans.formats.reader import Reader
 from simtrans.formats.recognisers import Protocol
 from simtrans.formats.replay import in_real_time
-from simtrans.messages import POLICIES, Flush, Message, Options, Settings, Update
+from simtrans.messages import POLICIES, Message, Options, Settings, Update
 from simtrans.stream import MAX_UNANSWERED, Stream
 from simtrans.textfiles import read_chunks, read_lines
 
@@ -63,6 +61,8 @@ def register(commands: Commands) -> None:
     add("--glossary", type=Path, metavar="FILE", help="terms and their fixed translations")
     add("--tentative", action="store_true", help="also show the guess at the rest")
     add_server_option(parser)
+    add("--speaker", default="", metavar="NAME", help="with a room's link as --server")
+    add("--ca-file", type=Path, metavar="FILE", help="trust this authority for --server")
     add_model_options(parser)
     parser.set_defaults(run=run)
 
@@ -78,9 +78,8 @@ def run(arguments: Namespace) -> None:
     live = arguments.realtime or (source not in SUBTITLES and is_live(arguments.file))
     messages = _read(arguments.file, source, live)
     messages = in_real_time(messages) if arguments.realtime else messages
-    line_ends: deque[int] = deque()
-    by_line = source == target == "text"
-    messages = _noting_flushes(messages, line_ends) if by_line else messages
+    lines = Lines() if source == target == "text" else None
+    messages = lines.note(messages) if lines else messages
     with (
         _open_stream(arguments, options) as stream,
         _open_output(arguments.output) as output,
@@ -89,7 +88,7 @@ def run(arguments: Namespace) -> None:
         # Text goes one word at a time, so that a file gives the same through a pipe.
         ahead = 1 if source == "text" else MAX_UNANSWERED
         updates = stream.feed(messages, ahead) if live else stream.answer_all(messages)
-        updates = _ending_only_at(line_ends, updates) if by_line else updates
+        updates = lines.as_segments(updates) if lines else updates
         for text in _write(updates, target, output.isatty()):
             print(text, end="", file=output, flush=True)
 
@@ -124,21 +123,6 @@ def _read(path: Path | None, source: str, live: bool) -> Iterable[Message]:
     return text_messages(line + "\n" for line in read_lines(path))
 
 
-def _noting_flushes(messages: Iterable[Message], numbers: deque[int]) -> Iterator[Message]:
-    for number, message in enumerate(messages, 1):
-        if isinstance(message, Flush):
-            numbers.append(number)
-        yield message
-
-
-def _ending_only_at(numbers: deque[int], updates: Iterable[Update]) -> Iterator[Update]:
-    for update in updates:
-        ends_line = bool(numbers) and update.ack >= numbers[0]
-        if ends_line:
-            numbers.popleft()
-        yield replace(update, segment_end=ends_line)
-
-
 def _write(updates: Iterable[Update], target: str, terminal: bool) -> Iterator[str]:
     if target in SUBTITLES:
         return SUBTITLES[target](formats.make_cues(updates))
@@ -158,7 +142,14 @@ def _telling_guesses(updates: Iterable[Update]) -> Iterator[Update]:
 
 def _open_stream(arguments: Namespace, options: Options) -> Stream:
     if arguments.server:
-        return connect(arguments.server, arguments.policy, arguments.lag, **options)
+        return connect(
+            arguments.server,
+            arguments.policy,
+            arguments.lag,
+            speaker=arguments.speaker,
+            ca_file=arguments.ca_file,
+            **options,
+        )
     return load_interpreter(arguments).open(arguments.policy, arguments.lag, **options)
 
 

@@ -27,6 +27,8 @@ def read_glossary(path: Path | str) -> dict[str, str]:
             raise SimtransError(f"{place} has more than two columns; quote a term with a separator")
         if translation and not term:
             raise SimtransError(f"{place} has a translation but no term")
+        if term.lower() in _TARGET_HEADINGS and translation.lower() in _SOURCE_HEADINGS:
+            raise SimtransError(f"{place} puts the translation first; swap the columns")
         is_heading = term.lower() in _SOURCE_HEADINGS and translation.lower() in _TARGET_HEADINGS
         if term and not is_heading and glossary.setdefault(term, translation) != translation:
             raise SimtransError(f"{place} gives {term!r} a second translation")
@@ -44,9 +46,9 @@ def _rows(path: Path, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
     separator = "\t" if "\t" in unquoted else max(_SEPARATORS, key=unquoted.count)
     for place, line in entries.items():
         try:
-            (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
+            (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
         except csv.Error as error:
-            raise SimtransError(f"{place}: {error}") from error
+            raise SimtransError(f"{place} has a misplaced quotation mark ({error})") from error
         yield place, cells
 
 

@@ -1,9 +1,11 @@
 """Plain text, word by word as it arrives."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from simtrans.messages import MAX_MESSAGE_CHARACTERS, Flush, Words
+from simtrans.messages import MAX_MESSAGE_CHARACTERS, Flush, Message, Update, Words
 from simtrans.transcript.words import split_words
 
 WORD_PATIENCE_SECONDS = 1.0
@@ -27,3 +29,24 @@ def text_messages(chunks: Iterable[str]) -> Iterator[Words | Flush]:
     yield from map(Words, split_words(word))
     if line_open:
         yield Flush()
+
+
+class Lines:
+    """Keeps one output line for each input line, whatever segments end inside it."""
+
+    def __init__(self) -> None:
+        self._flushes: deque[int] = deque()
+
+    def note(self, messages: Iterable[Message]) -> Iterator[Message]:
+        for number, message in enumerate(messages, 1):
+            if isinstance(message, Flush):
+                self._flushes.append(number)
+            yield message
+
+    def as_segments(self, updates: Iterable[Update]) -> Iterator[Update]:
+        """The messages must be sent one at a time, so that no update covers two lines."""
+        for update in updates:
+            ends_line = bool(self._flushes) and update.ack >= self._flushes[0]
+            if ends_line:
+                self._flushes.popleft()
+            yield replace(update, segment_end=ends_line)

@@ -107,6 +107,13 @@ def test_ctrl_c_lets_the_pipe_run_dry(box_server):
     assert process.returncode == 130
 
 
+def test_output_is_utf_8_in_any_locale(tmp_path, box_server):
+    command = [sys.executable, "-m", "simtrans", "translate", "--server", box_server.grpc]
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    written = subprocess.check_output(command, input="Für dich.".encode(), env=ascii_only)
+    assert written == "FÜR DICH.\n".encode()
+
+
 def test_a_token_opens_a_guarded_server(start_server, monkeypatch, capsys):
     token = {"SIMTRANS_TOKEN": "a-token-of-some-length-0123456789"}
     with start_server("python:builtins:str.upper", env=token) as server:

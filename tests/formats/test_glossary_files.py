@@ -26,6 +26,8 @@ def test_every_usual_form_gives_the_same(tmp_path, text):
     [
         ("Rat,council\nBund,union,noun", "line 2 has more than two columns"),
         ("Rat\tcouncil\nRat\tadvice", "line 2 gives 'Rat' a second"),
+        ("English;German\ncouncil;Rat", "swap the columns"),
+        ('"Rat\nhaus",hall', "line 1 has a misplaced quotation mark"),
         ("\tcouncil", "no term"),
         ('{"Rat": ["council"]}', "one object"),
         ('{"Rat": ', "not JSON"),
