@@ -46,7 +46,7 @@ def test_an_absent_server_is_told(scheme):
 @pytest.mark.parametrize("transport", TRANSPORTS)
 def test_a_bad_adjust_ends_the_session_after_its_earlier_words(box_server, transport):
     with connect(getattr(box_server, transport), "wait-k", 9) as stream:
-        for message in [Words("bis hier"), Adjust(2.5), Words("nicht mehr")]:
+        for message in [Words("Bis hier"), Adjust(2.5), Words("nicht mehr")]:
             stream.send(message)
         updates = []
         with pytest.raises(SimtransError, match="whole number"):

@@ -31,7 +31,7 @@ def test_an_existing_client(box_server):
 
 
 def test_lists_and_lines_keep_their_places(box_server, fetch):
-    _, answer = fetch(box_server, "/translate", {"q": ["rot\n\nblau. gelb", "", "grün"]})
+    _, answer = fetch(box_server, "/translate", {"q": ["rot\n\nBlau. Gelb", "", "grün"]})
     assert answer == {"translatedText": ["ROT\n\nBLAU. GELB", "", "GRÜN"]}
 
 

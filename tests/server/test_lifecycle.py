@@ -69,9 +69,9 @@ def test_sigterm_drains_and_a_client_carries_on_after_the_restart(start_server, 
                 with pytest.raises(SimtransError) as raised:
                     connect(url)
                 assert raised.value.code == "unavailable"
-            assert finishing.words("geht noch") + finishing.end() == "GEHT NOCH"
-            text = resuming.words("vor dem")
-            last = lingering.words("letzte Worte")
+            assert finishing.words("Geht noch") + finishing.end() == "GEHT NOCH"
+            text = resuming.words("Vor dem")
+            last = lingering.words("Letzte Worte")
             server.process.send_signal(signal.SIGTERM)
             with pytest.raises(SimtransError, match="shutting down"):
                 for update in lingering.updates():

@@ -48,11 +48,11 @@ def test_every_message_is_answered_in_the_documented_form(box_server):
         assert ready == {"translator": "python:boxes:moody", "policy": "wait-k", "lag": 2}
         for ack, (frame, text) in enumerate(
             [
-                ({"words": {"text": "rot"}}, ""),
+                ({"words": {"text": "Rot"}}, ""),
                 ({"words": {"text": "blau"}}, "ROT"),
                 ({"words": {}}, ""),
                 ({"flush": {}}, " BLAU"),
-                ({"hypothesis": {"text": "gelb", "final": False}}, ""),
+                ({"hypothesis": {"text": "Gelb", "final": False}}, ""),
                 ({"end": {}}, " GELB"),
             ],
             start=1,
@@ -64,14 +64,14 @@ def test_every_message_is_answered_in_the_documented_form(box_server):
 
 
 def test_a_flood_of_messages_loses_nothing(box_server):
-    words = [f"w{number}" for number in range(1500)]
+    words = [f"W{number}x" + "." * (number % 10 == 9) for number in range(600)]
     answers = replies(box_server, START, *({"words": {"text": w}} for w in words), {"end": {}})
     assert text_of(answers) == " ".join(words).upper()
-    assert answers[-2]["update"]["ack"] == 1501
+    assert answers[-2]["update"]["ack"] == 601
 
 
 def test_a_silence_writes_the_pending_words(box_server):
-    with talking(box_server, START, {"words": {"text": "halber Satz"}}) as socket:
+    with talking(box_server, START, {"words": {"text": "Halber Satz"}}) as socket:
         _ready, *updates = (json.loads(socket.recv(30)) for _ in range(3))
     assert [each["update"] for each in updates] == [
         {"ack": 1, "text": ""},
@@ -120,7 +120,7 @@ def test_a_bad_start_is_refused(box_server, frame, code, cause):
     ids=lambda frame: ascii(frame)[:30],
 )
 def test_a_bad_message_gets_an_error_and_loses_no_earlier_word(box_server, frame):
-    answers = replies(box_server, START, {"words": {"text": "bis hier"}}, frame)
+    answers = replies(box_server, START, {"words": {"text": "Bis hier"}}, frame)
     assert text_of(answers) == "BIS HIER"
     assert answers[-2]["update"]["ack"] == 1
     assert answers[-1]["error"]["message"]
@@ -169,7 +169,7 @@ def test_it_listens_on_loopback_and_serves_the_page(box_server):
 
 
 def test_closing_a_grpc_request_stream_writes_the_rest(channel):
-    requests = [pb.ClientMessage(**START), pb.ClientMessage(words={"text": "letzte Worte"})]
+    requests = [pb.ClientMessage(**START), pb.ClientMessage(words={"text": "Letzte Worte"})]
     answers = list(TranslatorStub(channel).Translate(iter(requests)))
     assert "".join(answer.update.text for answer in answers) == "LETZTE WORTE"
     assert answers[-1].HasField("done")

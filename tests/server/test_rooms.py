@@ -42,8 +42,8 @@ def test_viewers_get_each_speakers_lines_apart(box_server, links):
         connect(links.speaker, "monotone", speaker="Gast") as guest,
         connect(over_grpc, "monotone", speaker=" <b>Pult\n") as host,
     ):
-        guest.words("rot blau")
-        host.words("warm kalt")
+        guest.words("Rot blau")
+        host.words("Warm kalt")
         guest.words("grün.")
         host.words("nass.")
         expected = [("Gast", "ROT BLAU GRÜN."), ("<b>Pult", "WARM KALT NASS.")]
@@ -65,7 +65,7 @@ def test_a_late_viewer_gets_recent_lines_and_the_transcript_has_all(links):
 def test_a_speaker_who_hangs_up_loses_no_word(links, retry_seconds):
     with follow(links.captions) as viewer:
         with connect(links.speaker, "batch", retry_seconds=retry_seconds) as stream:
-            stream.send(Words("letzte Worte"))
+            stream.send(Words("Letzte Worte"))
         assert read_lines(viewer, 1) == [("", "LETZTE WORTE")]
 
 
