@@ -86,8 +86,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not sentences:
         raise SimtransError(f"{arguments.source} has no verb-final sentence of a fitting length")
 
-    files = {"policy_file": arguments.policy_file, "predictor": arguments.predictor}
-    system = LocalSystem(load_interpreter(arguments), CONCURRENT_SPEAKERS, **files)
+    system = LocalSystem(load_interpreter(arguments), CONCURRENT_SPEAKERS)
     learned = evaluate(system, system.resolve(Settings()), sentences, output.journal)
     games = set_up_games(system, sentences, output.journal)
     solutions = [
@@ -136,7 +135,7 @@ def main() -> None:
         default=splice.MAX_STATES,
         help="that the oracle keeps for each word (default: %(default)s)",
     )
-    add_model_options(parser)
+    add_model_options(parser, source_is_file=True)
     try:
         run(parser.parse_args())
     except (SimtransError, OSError) as error:

@@ -33,7 +33,7 @@ def main() -> None:
         parser.add_argument(name, type=Path, required=True)
     parser.add_argument("--lines", type=int, help="the first so many of each talk (default: all)")
     parser.add_argument("--work", type=Path, default="work/spoken", help="to resume from")
-    add_model_options(parser)
+    add_model_options(parser, source_is_file=True)
     arguments = parser.parse_args()
     corpus = read_corpus(arguments.source, [arguments.reference], arguments.docids)
     groups = [[corpus[at] for at in lines[: arguments.lines]] for lines in talks.group(corpus)]

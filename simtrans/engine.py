@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from simtrans.asking import Asking, Call, Model, Request
+from simtrans.direction import Direction, choose_direction
 from simtrans.errors import SimtransError
-from simtrans.language import Language
 from simtrans.messages import Settings
 from simtrans.policy.base import Policy
 from simtrans.session import Session
@@ -21,7 +21,6 @@ MAX_BATCH_QUERIES = 64
 @dataclass(eq=False)
 class _Task:
     session: Session
-    translator: Translator
     work: Asking[None] | None = None
     request: Request | None = None
     """Asked and not yet passed on."""
@@ -31,17 +30,18 @@ class _Task:
 class Engine:
     """Use it from one thread. `wake` is called, from any thread, on a late answer or a fault."""
 
-    def __init__(
-        self, translator: Translator, make_policy: Callable[[Settings], Policy], language: Language
-    ) -> None:
-        self.translator = translator
+    def __init__(self, *directions: Direction) -> None:
+        self.directions = directions
         self.wake: Callable[[], None] = lambda: None
         self.on_batch: Callable[[int], None] = lambda _queries: None
         self.next_deadline: float | None = None
         """When a silence runs out, on the clock of `step`."""
-        self.make_policy = make_policy
-        self.language = language
         self._tasks: dict[Session, _Task] = {}
+
+    @property
+    def translator(self) -> Translator:
+        """That of the first pair."""
+        return self.directions[0].translator
 
     def open(
         self,
@@ -77,11 +77,13 @@ class Engine:
     def _join(
         self, state: SessionState, translator: Translator | None, policy: Policy | None
     ) -> Session:
-        self.language.check_pair(state.settings.source, state.settings.target)
-        translator = translator or self.translator
-        make_policy = (lambda _settings: policy) if policy else self.make_policy
-        session = Session(state, make_policy, self.language, translator.can_spell)
-        self._tasks[session] = _Task(session, translator)
+        own = choose_direction(self.directions, state.settings.source, state.settings.target)
+        own = replace(own, translator=translator or own.translator)
+        if policy:
+            own = replace(own, make_policy=lambda _settings: policy)
+        state.settings = replace(state.settings, source=own.source, target=own.target)
+        session = Session(state, own)
+        self._tasks[session] = _Task(session)
         return session
 
     def _answer_calls(self) -> None:
@@ -100,7 +102,7 @@ class Engine:
         batches: dict[Translator, dict[_Task, Query]] = defaultdict(dict)
         for task in self._tasks.values():
             if isinstance(task.request, Query):
-                batch = batches[task.translator]
+                batch = batches[task.session.direction.translator]
                 if len(batch) < MAX_BATCH_QUERIES:
                     batch[task] = task.request
         for translator, queries in batches.items():

@@ -1,21 +1,24 @@
 """The library's way in: loads the models once and translates in process."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Unpack
 
 from simtrans.devices import choose_device
+from simtrans.direction import Direction
 from simtrans.engine import Engine
-from simtrans.language import GERMAN_MODELS, Language
+from simtrans.language import GERMAN_MODELS, MODELS, Language, check_spaces
 from simtrans.local import LocalStream
 from simtrans.messages import Options, Settings
 from simtrans.policy.catalog import Catalog
 from simtrans.policy.store import TrainedPolicy
+from simtrans.predict.base import Predictor
+from simtrans.predict.generic import GenericPredictor
 from simtrans.predict.ngram import NgramPredictor
 from simtrans.stream import Stream
 from simtrans.translators.loading import load_translator
+from simtrans.translators.pair import primary
 
 
 class Interpreter:
@@ -25,23 +28,32 @@ class Interpreter:
         self,
         translator: str | Callable[[str], str] | None = None,
         *,
+        source: str = "de",
+        target: str = "en",
         device: str = "auto",
         policy_file: Path | str | None = None,
         predictor: Path | str | None = None,
     ) -> None:
         self.device = choose_device(device)
-        self.language = Language.load()
-        self.predictor = NgramPredictor(Path(predictor or GERMAN_MODELS / "predictor"))
-        self.trained = TrainedPolicy.load(
-            Path(policy_file or GERMAN_MODELS / "policy.safetensors"), self.device
+        codes = primary(source), primary(target)
+        for code in codes:
+            check_spaces(code)
+        self.language = Language.load(codes[0])
+        self.predictor_folder = Path(predictor or MODELS / codes[0] / "predictor")
+        self.predictor: Predictor = (
+            NgramPredictor(self.predictor_folder)
+            if predictor or self.predictor_folder.exists()
+            else GenericPredictor(self.language.continuations)
         )
-        self._make_engine = partial(
-            Engine,
-            load_translator(translator, self.device),
-            Catalog(self.predictor, self.trained),
+        self.policy_file = Path(policy_file or GERMAN_MODELS / "policy.safetensors")
+        self.trained = TrainedPolicy.load(self.policy_file, self.device)
+        self.direction = Direction(
+            *codes,
+            load_translator(translator, self.device, source, target),
             self.language,
+            Catalog(self.predictor, self.trained),
         )
-        self.engine = self._make_engine()
+        self.engine = Engine(self.direction)
         self._models_in_use = Lock()
 
     def open(
@@ -49,7 +61,7 @@ class Interpreter:
     ) -> Stream:
         settings = Settings(policy=policy, lag=lag, **options)
         # An engine of its own keeps other streams' clocks from ending this one's segments.
-        return LocalStream(self._make_engine(), settings, self._models_in_use)
+        return LocalStream(Engine(self.direction), settings, self._models_in_use)
 
     def translate(
         self,

@@ -1,7 +1,6 @@
 """What simtrans knows of a source language, read from that language's model folder."""
 
 import json
-import re
 from collections.abc import Callable
 from functools import cached_property
 from importlib.resources import files
@@ -16,15 +15,14 @@ from simtrans.errors import SimtransError
 if TYPE_CHECKING:
     from simtrans.transcript.punctuator import Punctuator
 
-GERMAN_MODELS = Path(str(files("simtrans.models"))) / "de"
-TARGET_CODES = frozenset(["en", "eng"])
+MODELS = Path(str(files("simtrans.models")))
+GERMAN_MODELS = MODELS / "de"
+_WITHOUT_SPACES = frozenset(["bo", "dz", "ja", "km", "lo", "my", "th", "yue", "zh"])
 
 
 class Language(BaseModel, frozen=True):
-    format: Literal[1]
-    folder: Path
-    codes: tuple[str, ...]
-    """The two-letter code first."""
+    format: Literal[1] = 1
+    code: str
     abbreviations: frozenset[str] = frozenset()
     abbreviated_endings: tuple[str, ...] = ()
     sentence_openers: frozenset[str] = frozenset()
@@ -34,18 +32,21 @@ class Language(BaseModel, frozen=True):
     """Words that grammar never puts twice in a row."""
     native_stems: tuple[str, ...] = ()
     """How ordinary words begin whose capital a translator may lack. Others are names."""
+    continuations: tuple[str, str] = (",", "1")
+    """What stands in for the next word and the verb where there is no predictor."""
     has_number_words: bool = False
     """Whether text2num reads this language."""
 
     @classmethod
-    def load(cls, folder: Path = GERMAN_MODELS) -> "Language":
-        return cls(folder=folder, **json.loads((folder / "language.json").read_bytes()))
+    def load(cls, code: str = "de") -> "Language":
+        path = MODELS / code / "language.json"
+        return cls(code=code, **(json.loads(path.read_bytes()) if path.exists() else {}))
 
     @cached_property
     def punctuator(self) -> "Punctuator | None":
         from simtrans.transcript.punctuator import Punctuator
 
-        path = self.folder / "punctuator.safetensors"
+        path = MODELS / self.code / "punctuator.safetensors"
         return Punctuator.load(path) if path.exists() else None
 
     def spell(self, can_spell: Callable[[str], bool], word: str) -> str | None:
@@ -60,20 +61,17 @@ class Language(BaseModel, frozen=True):
 
     def number(self, words: str) -> int | None:
         try:
-            return int(text2num(words, self.codes[0])) if self.has_number_words else None
+            return int(text2num(words, self.code)) if self.has_number_words else None
         except ValueError:
             return None
 
     def with_digits(self, text: str) -> str:
-        return str(alpha2digit(text, self.codes[0], 0)) if self.has_number_words else text
-
-    def check_pair(self, source: str, target: str) -> None:
-        if _primary(source) not in self.codes or _primary(target) not in TARGET_CODES:
-            raise SimtransError(
-                f"cannot translate from {source!r} to {target!r}; available: de to en",
-                "unsupported_language",
-            )
+        return str(alpha2digit(text, self.code, 0)) if self.has_number_words else text
 
 
-def _primary(code: str) -> str:
-    return re.split("[-_]", code)[0].lower()
+def check_spaces(code: str) -> None:
+    if code in _WITHOUT_SPACES:
+        raise SimtransError(
+            f"simtrans reads and writes word by word, and {code!r} has no spaces between words",
+            "unsupported_language",
+        )

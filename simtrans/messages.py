@@ -17,8 +17,9 @@ _LEAST_WHOLE_LAG = {"wait-k": 1, "local-agreement": 1, "hold-n": 0}
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    source: str = "de"
-    target: str = "en"
+    source: str = ""
+    target: str = ""
+    """An empty code takes the first pair on offer."""
     policy: str = "learned"
     lag: float | None = None
     """`None` takes the policy's own default."""

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from simtrans.asking import Asking
+from simtrans.direction import Direction
 from simtrans.errors import SimtransError
-from simtrans.language import Language
 from simtrans.latency import laal
 from simtrans.messages import (
     Adjust,
@@ -15,11 +15,9 @@ from simtrans.messages import (
     Flush,
     Hypothesis,
     Message,
-    Settings,
     Update,
     Words,
 )
-from simtrans.policy.base import Policy
 from simtrans.segment import Segment, SegmentState
 from simtrans.session_state import BOUNDARY, SessionState
 from simtrans.transcript.intake import Intake
@@ -31,20 +29,15 @@ SILENCE_SECONDS = 2.0
 class Session:
     """Takes messages, and gives updates once an `Engine` has answered what `work` asks."""
 
-    def __init__(
-        self,
-        state: SessionState,
-        make_policy: Callable[[Settings], Policy],
-        language: Language,
-        can_spell: Callable[[str], bool],
-    ) -> None:
+    def __init__(self, state: SessionState, direction: Direction) -> None:
         self.state = state
-        self.policy = make_policy(state.settings)
+        self.direction = direction
+        self.policy = direction.make_policy(state.settings)
         self.error: Exception | None = None
         self.on_segment: Callable[[float], None] = lambda _lag: None
-        self._make_policy = make_policy
-        self._language = language
-        self._intake = Intake(state.intake, language, state.settings.glossary, can_spell)
+        self._intake = Intake(
+            state.intake, direction.language, state.settings.glossary, direction.spell
+        )
         self._segment = Segment(state.segment)
         # Kept out of the state, so that a checkpoint does not grow with the backlog.
         self._unread: deque[Message] = deque()
@@ -119,7 +112,7 @@ class Session:
             case Words():
                 state.queue += hear(message.text, message.start_time, message.end_time)
             case Hypothesis():
-                state.queue += utterance.revise(message, self._language)
+                state.queue += utterance.revise(message, self.direction.language)
             case Flush() | End():
                 state.queue.extend([*utterance.take_rest(), BOUNDARY])
         # Recognisers repeat their last hypothesis throughout a silence.
@@ -149,7 +142,7 @@ class Session:
                     self._intake.hear(word, segment)
                 case Adjust(lag):
                     state.settings = replace(state.settings, lag=lag)
-                    self.policy = self._make_policy(state.settings)
+                    self.policy = self.direction.make_policy(state.settings)
                     state.lag_excess = 0.0
                 case int(number):
                     state.taken = number

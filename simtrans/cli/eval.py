@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ from simtrans.cli.options import (
     add_model_options,
     add_server_option,
     check_server_option,
+    chosen_pair,
     load_interpreter,
     positive_integer,
 )
@@ -28,7 +30,7 @@ SERVER_SESSIONS = 4
 def register(commands: Commands) -> None:
     parser = commands.add_parser("eval", help="measure quality and latency on a test set")
     text = parser.add_mutually_exclusive_group(required=True)
-    text.add_argument("--source", type=Path, metavar="F", help="German, one sentence a line")
+    text.add_argument("--source", type=Path, metavar="F", help="one sentence a line")
     text.add_argument("--test-set", metavar="NAME", help="a set of sacreBLEU's, such as wmt15")
     text.add_argument("--cues", type=Path, metavar="F", help="timed talks: a table of cues")
     parser.add_argument(
@@ -54,7 +56,7 @@ def register(commands: Commands) -> None:
         help="the sample for the plot of reward; 0 leaves it out (default: %(default)s)",
     )
     add_server_option(parser)
-    add_model_options(parser)
+    add_model_options(parser, source_is_file=True)
     parser.set_defaults(run=run)
 
 
@@ -80,7 +82,9 @@ def run(arguments: Namespace) -> None:
 
     # Faults in the arguments and the files are told before the model loads.
     check_server_option(arguments)
+    pair = {"source": arguments.source_language, "target": arguments.target_language}
     wanted = parse_sweep(arguments.policy or ["learned"], arguments.lag or [])
+    wanted = [replace(settings, **pair) for settings in wanted]
     sentences = _read_sentences(arguments)
     if arguments.docids or arguments.cues:
         load_aligner()
@@ -131,7 +135,9 @@ def _read_sentences(arguments: Namespace) -> list[Sentence]:
         raise SimtransError("--reference and --docids go with --source")
     if arguments.cues and arguments.at_once:
         raise SimtransError("--cues runs one session at a time; leave out --at-once")
-    return read_cues(arguments.cues) if arguments.cues else fetch_test_set(arguments.test_set)
+    if arguments.cues:
+        return read_cues(arguments.cues)
+    return fetch_test_set(arguments.test_set, "-".join(chosen_pair(arguments).codes))
 
 
 def _open_systems(arguments: Namespace, *, is_sweep: bool) -> tuple["System", "System | None"]:
@@ -147,6 +153,5 @@ def _open_systems(arguments: Namespace, *, is_sweep: bool) -> tuple["System", "S
     from simtrans.evaluation.local import LocalSystem
 
     models = load_interpreter(arguments), at_once or CONCURRENT_SPEAKERS
-    files = {"policy_file": arguments.policy_file, "predictor": arguments.predictor}
     share = is_sweep and not arguments.cues
-    return LocalSystem(*models, share=share, **files), OracleSystem(*models, share=True, **files)
+    return LocalSystem(*models, share=share), OracleSystem(*models, share=True)

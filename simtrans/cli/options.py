@@ -11,12 +11,16 @@ from simtrans.errors import SimtransError
 if TYPE_CHECKING:
     from simtrans.interpreter import Interpreter
     from simtrans.translators.calls import Usage
+    from simtrans.translators.pair import Pair
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_model_options(parser: ArgumentParser, *, source_is_file: bool = False) -> None:
     group = parser.add_argument_group("models")
+    for side, default in (("source", "de"), ("target", "en")):
+        flags = [f"--{side}-language", *([] if source_is_file else [f"--{side}"])]
+        group.add_argument(*flags, default="", metavar="CODE", help=f"default: {default}")
     group.add_argument(
         "--translator",
         metavar="T",
@@ -39,12 +43,24 @@ def check_server_option(arguments: Namespace) -> None:
         raise SimtransError("with --server, the models are the server's; leave out their options")
 
 
+def chosen_pair(arguments: Namespace) -> "Pair":
+    from simtrans.translators.pair import DEFAULT_PAIR, Pair
+
+    return Pair(
+        arguments.source_language or DEFAULT_PAIR.source,
+        arguments.target_language or DEFAULT_PAIR.target,
+    )
+
+
 def load_interpreter(arguments: Namespace) -> "Interpreter":
     from simtrans.interpreter import Interpreter
     from simtrans.translators.calls import CallingTranslator
 
+    pair = chosen_pair(arguments)
     interpreter = Interpreter(
         arguments.translator,
+        source=pair.source,
+        target=pair.target,
         device=arguments.device,
         policy_file=arguments.policy_file,
         predictor=arguments.predictor,

@@ -3,7 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from simtrans.cli.options import Commands, add_model_options, load_interpreter, positive_integer
+from simtrans.cli.options import (
+    Commands,
+    add_model_options,
+    chosen_pair,
+    load_interpreter,
+    positive_integer,
+)
 from simtrans.errors import SimtransError
 
 
@@ -79,7 +85,7 @@ def _train_policy(arguments: Namespace) -> None:
     from simtrans.training.searn import Searn
     from simtrans.training.sentences import sample_sentences
 
-    language, seed = Language.load(), arguments.seed
+    language, seed = Language.load(chosen_pair(arguments).codes[0]), arguments.seed
     sentences = sample_sentences(arguments.texts, arguments.sentences, language, seed)
     held_to = sample_sentences(
         arguments.calibrate or arguments.texts,

@@ -72,7 +72,12 @@ def run(arguments: Namespace) -> None:
     source = arguments.input_format or _format_of(arguments.file, SUBTITLES)
     target = arguments.output_format or _format_of(arguments.output, [*SUBTITLES, "jsonl"])
     glossary = formats.read_glossary(arguments.glossary) if arguments.glossary else {}
-    options = Options(tentative=arguments.tentative, glossary=glossary)
+    options = Options(
+        source=arguments.source_language,
+        target=arguments.target_language,
+        tentative=arguments.tentative,
+        glossary=glossary,
+    )
     Settings(policy=arguments.policy, lag=arguments.lag, **options)
     _check(arguments, source, target)
     live = arguments.realtime or (source not in SUBTITLES and is_live(arguments.file))

@@ -22,7 +22,9 @@ class SimtransAgent(TextToTextAgent):  # type: ignore[misc]
     def __init__(self, args: Namespace) -> None:
         check_server_option(args)
         opener = partial(connect, args.server) if args.server else load_interpreter(args).open
-        self._open = partial(opener, args.policy, args.lag)
+        self._open = partial(
+            opener, args.policy, args.lag, source=args.source_language, target=args.target_language
+        )
         self._stream: Stream | None = None
         super().__init__(args)
 
@@ -31,7 +33,7 @@ class SimtransAgent(TextToTextAgent):  # type: ignore[misc]
         parser.add_argument("--policy", choices=POLICIES, default="learned")
         parser.add_argument("--lag", type=float)
         add_server_option(parser)
-        add_model_options(parser)
+        add_model_options(parser, source_is_file=True)
 
     def reset(self) -> None:
         super().reset()

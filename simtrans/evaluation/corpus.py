@@ -76,16 +76,16 @@ def check_corpus(sentences: Sequence[Sentence], path: Path) -> None:
             raise SimtransError(f"sentence {number} of {path} has no document id")
 
 
-def fetch_test_set(name: str) -> list[Sentence]:
-    """One of sacreBLEU's German-English sets, which it downloads once and then keeps."""
+def fetch_test_set(name: str, pair: str = "de-en") -> list[Sentence]:
+    """One of sacreBLEU's sets, which it downloads once and then keeps."""
     from sacrebleu.dataset import DATASETS
 
-    known = sorted(key for key, dataset in DATASETS.items() if "de-en" in dataset.langpairs)
+    known = sorted(key for key, dataset in DATASETS.items() if pair in dataset.langpairs)
     if name not in known:
-        raise SimtransError(f"sacreBLEU has no de-en set {name!r}; it has {', '.join(known)}")
+        raise SimtransError(f"sacreBLEU has no {pair} set {name!r}; it has {', '.join(known)}")
     try:
-        source = DATASETS[name].get_source_file("de-en")
-        references = DATASETS[name].get_reference_files("de-en")
+        source = DATASETS[name].get_source_file(pair)
+        references = DATASETS[name].get_reference_files(pair)
     except OSError as error:
         raise SimtransError(
             f"cannot download {name} ({error}); pass its files as --source and --reference"

@@ -11,7 +11,6 @@ from simtrans.evaluation.sharing import SharedPredictor, SharedTranslator
 from simtrans.evaluation.systems import System
 from simtrans.evaluation.takes import Decision, Speech, Take
 from simtrans.interpreter import Interpreter
-from simtrans.language import GERMAN_MODELS
 from simtrans.messages import Message, Settings
 from simtrans.policy.base import Policy
 from simtrans.policy.catalog import Catalog
@@ -22,16 +21,12 @@ from simtrans.stream import word_by_word
 
 
 class LocalSystem(System):
-    """`policy_file` and `predictor` are those that the interpreter was given."""
-
     def __init__(
         self,
         interpreter: Interpreter,
         at_once: int,
         *,
         share: bool = False,
-        policy_file: Path | None = None,
-        predictor: Path | None = None,
     ) -> None:
         super().__init__(at_once)
         self.interpreter = interpreter
@@ -40,8 +35,8 @@ class LocalSystem(System):
         guesser = SharedPredictor(interpreter.predictor) if share else interpreter.predictor
         self._catalog = Catalog(guesser, interpreter.trained)
         self._learned_models = {
-            "policy-file": _digest(policy_file or GERMAN_MODELS / "policy.safetensors"),
-            "predictor": _digest(predictor or GERMAN_MODELS / "predictor"),
+            "policy-file": _digest(interpreter.policy_file),
+            "predictor": _digest(interpreter.predictor_folder),
         }
 
     def resolve(self, settings: Settings) -> Settings:
@@ -50,6 +45,7 @@ class LocalSystem(System):
     def describe(self, settings: Settings) -> dict[str, str]:
         return {
             "translator": self._translator.name,
+            "pair": f"{self.interpreter.direction.source}-{self.interpreter.direction.target}",
             "device": self.interpreter.device.type,
             **(self._learned_models if settings.policy == "learned" else {}),
         }

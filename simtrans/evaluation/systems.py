@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from simtrans.client import connect
+from simtrans.client import RemoteStream, connect
 from simtrans.evaluation.replay import replay
 from simtrans.evaluation.takes import Speech, Take
 from simtrans.journal import journaled
@@ -57,11 +57,11 @@ class ServerSystem(System):
         self._url = url
 
     def resolve(self, settings: Settings) -> Settings:
-        with connect(self._url, settings.policy, settings.lag) as stream:
+        with self._connect(settings) as stream:
             return replace(settings, lag=stream.lag)
 
     def describe(self, settings: Settings) -> dict[str, str]:
-        with connect(self._url, settings.policy, settings.lag) as stream:
+        with self._connect(settings) as stream:
             # A report gets passed around, so it must not hold a password or a key.
             host = self._url.partition("//")[2].partition("/")[0].partition("?")[0]
             return {"server": host.rpartition("@")[2], "translator": stream.translator}
@@ -77,8 +77,13 @@ class ServerSystem(System):
         finally:
             workers.shutdown(wait=False, cancel_futures=True)
 
+    def _connect(self, settings: Settings) -> RemoteStream:
+        return connect(
+            self._url, settings.policy, settings.lag, source=settings.source, target=settings.target
+        )
+
     def _take(self, settings: Settings, speech: Speech) -> Take:
-        with connect(self._url, settings.policy, settings.lag) as stream:
+        with self._connect(settings) as stream:
             if speech.times:
                 return replay(speech, lambda message, _sent: stream.exchange(message))
             return Take.word_by_word(list(map(stream.exchange, word_by_word(speech.words))))

@@ -71,14 +71,12 @@ class Searn:
         oracle_share: float,
         indices: Sequence[int],
     ) -> Iterator[tuple[int, list[Example]]]:
-        spell = partial(self.engine.language.spell, self.engine.translator.can_spell)
-
         def script(index: int) -> Script[tuple[int, RollIn]]:
             words = sentences[index]
             random = Random(f"{self.seed} {words}")
             whole = Segment(SegmentState())
             for word in words:
-                whole.add(Heard(word), spell)
+                whole.add(Heard(word), self.engine.directions[0].spell)
             log_price = random.uniform(*LOG_PRICE_RANGE)
             policy = RollIn(
                 self.predictor, network, log_price, whole.completed_source, oracle_share, random

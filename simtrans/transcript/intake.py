@@ -1,8 +1,7 @@
 """Moves stable words into the segment, and finds its end. A word in doubt waits for the next."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking, Call
@@ -11,6 +10,7 @@ from simtrans.segment import Segment
 from simtrans.transcript.boundaries import ends_after, ends_between, is_punctuated
 from simtrans.transcript.phrases import Phrases
 from simtrans.transcript.punctuator import LOOKAHEAD, Gap, Reading
+from simtrans.transcript.shield import Speller
 from simtrans.transcript.words import Heard, split_edges
 
 UNPUNCTUATED_WORDS = 30
@@ -38,12 +38,12 @@ class Intake:
         state: IntakeState,
         language: Language,
         glossary: Mapping[str, str],
-        can_spell: Callable[[str], bool],
+        spell: Speller,
     ) -> None:
         self._state = state
         self._language = language
         self._phrases = Phrases(glossary, language)
-        self._spell = partial(language.spell, can_spell)
+        self._spell = spell
 
     def hear(self, word: Heard, segment: Segment) -> None:
         state, language = self._state, self._language

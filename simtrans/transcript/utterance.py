@@ -13,7 +13,7 @@ from simtrans.transcript.words import Heard, hear
 
 REMEMBERED_IDS = 64
 _OPENING_LETTERS = 48
-_TELLING_LETTERS = 24
+_TELLING_WORDS, _TELLING_LETTERS = 4, 20
 # Unrelated sentences have up to half of their letters in the same order.
 _UNRELATED, _ALIKE = 0.55, 0.7
 _ALIGNMENT_REACH = 32
@@ -44,7 +44,7 @@ class Utterance:
         # Ids start again when a recogniser reconnects, so the words must be alike as well.
         if _likeness(self.finished.get(hypothesis.id, ""), opening) >= _ALIKE:
             return []
-        left_over = self._finish() if self._is_over(hypothesis.id, opening) else []
+        left_over = self._finish() if self._is_over(hypothesis, opening) else []
         if hypothesis.id:
             self.id = hypothesis.id
             self.finished.pop(self.id, None)
@@ -64,14 +64,16 @@ class Utterance:
         self.interrupted = True
         return rest
 
-    def _is_over(self, id: str, opening: str) -> bool:
-        if id and self.id:
-            return id != self.id
-        own = self.opening
+    def _is_over(self, hypothesis: Hypothesis, opening: str) -> bool:
+        if hypothesis.id and self.id:
+            return hypothesis.id != self.id
+        if not self.words or _start_together(self.words[0], hypothesis):
+            return False
         if self.interrupted:
-            return _likeness(own, opening) < _ALIKE
-        is_telling = self.taken and min(len(own), len(opening)) >= _TELLING_LETTERS
-        return bool(is_telling) and _likeness(own, opening) < _UNRELATED
+            return _likeness(self.opening, opening) < _ALIKE
+        # Until words have become stable, a recogniser may rewrite everything.
+        is_telling = self.taken >= _TELLING_WORDS and len(opening) >= _TELLING_LETTERS
+        return is_telling and _likeness(self.opening, opening) < _UNRELATED
 
     def _take_stable(self, words: list[Heard], final: bool, language: Language) -> list[Heard]:
         # A hypothesis that has shrunk would forget words that were passed on.
@@ -99,6 +101,10 @@ class Utterance:
         self.words, self.taken, self.interrupted = [], 0, False
         self.id = self.opening = ""
         return rest
+
+
+def _start_together(first: Heard, hypothesis: Hypothesis) -> bool:
+    return first.start_time is not None and first.start_time == hypothesis.start_time
 
 
 def _folded(words: Sequence[Heard]) -> list[str]:

@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import sacrebleu
 
+from simtrans import Interpreter
 from simtrans.cli.eval import parse_sweep
 from simtrans.evaluation.corpus import read_corpus
 from simtrans.evaluation.hindsight import OracleSystem
@@ -142,9 +144,11 @@ def test_the_oracle_writes_batchs_translation_early(shouting, texts, tmp_path):
         assert all(delay <= at for at, delay in enumerate(each.delays, 1))
 
 
-def test_another_policy_file_is_another_signature_and_journal(shouting, texts, write, tmp_path):
+def test_another_policy_file_is_another_signature_and_journal(shouting, texts, tmp_path):
     sentences = read_corpus(texts.source, [texts.reference])[3:]
-    systems = [LocalSystem(shouting, 1, policy_file=write(name, [name])) for name in "ab"]
+    replace(shouting.trained, lags=[0.0, 40.0], log_prices=[0.0, -9.0]).save(tmp_path / "other")
+    other = Interpreter(str.upper, policy_file=tmp_path / "other")
+    systems = [LocalSystem(shouting, 1), LocalSystem(other, 1)]
     first, second = (evaluate(each, Settings(), sentences, tmp_path) for each in systems)
     assert first.signature["policy-file"] != second.signature["policy-file"]
     assert len(list(tmp_path.glob("*.jsonl"))) == 2

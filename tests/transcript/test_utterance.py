@@ -46,6 +46,11 @@ def passed_on(heard):
         # A revision of a word that was passed on is ignored.
         ("er ist da|er ist da|#er isst Datteln", "er ist Datteln"),
         ("er ist da|er ist da|#|#gut", "er ist da gut"),
+        (
+            "und den Smurrenmiere.|und es dann zwar ein wenig schön zu tun."
+            "|eften Sorgen, die Showen und die Kinder|#Erstens morgen wieder die Schulen",
+            "und Erstens morgen wieder die Schulen",
+        ),
         # The recogniser starts anew without a final.
         ("ich bin da|!|ich|ich habe|#ich habe eine Frage", "ich bin da ich habe eine Frage"),
         ("a@ich bin da|a@ich bin da|b@ich bin|b@#ich bin müde", "ich bin da ich bin müde"),
