@@ -73,7 +73,9 @@ class Intake:
             ahead = [word.text for word in state.held]
             if words and ends_between(words[-1], ahead[0], language):
                 break
-            phrase = self._phrases.first(ahead, spoken=state.unpunctuated, complete=complete)
+            phrase = self._phrases.first(
+                "".join(words[-1:]), ahead, spoken=state.unpunctuated, complete=complete
+            )
             if phrase is None:
                 return False
             text = phrase.text

@@ -31,7 +31,9 @@ class Phrases:
                 written = " ".join(split_words(translation) or words)
                 self._terms[cores[0].casefold()].append((cores, written))
 
-    def first(self, words: Sequence[str], *, spoken: bool, complete: bool) -> Phrase | None:
+    def first(
+        self, previous: str, words: Sequence[str], *, spoken: bool, complete: bool
+    ) -> Phrase | None:
         """Give the phrase that the words begin with, or `None` if the next word will tell.
 
         `spoken` words have no case of their own, and their numbers may come in pieces.
@@ -43,11 +45,13 @@ class Phrases:
                     return Phrase(len(run), " ".join(run), written)
                 if not complete:
                     return None
-        length, value = self._number(words if spoken else words[:1])
+        is_long = len(_core(words[0])) >= MIN_NUMBER_LETTERS
+        length, value = self._number(words if spoken else words[:1]) if is_long else (0, 0)
+        # "zwei tausendvierhundert" is not "zwei 1400".
+        if not length or self._number([previous, words[0]])[0] == 2:
+            return Phrase(1, words[0])
         if spoken and length == len(words) and not complete:
             return None
-        if sum(len(_core(word)) for word in words[:length]) < MIN_NUMBER_LETTERS:
-            return Phrase(1, words[0])
         opening, closing = split_edges(words[0])[0], split_edges(words[length - 1])[2]
         return Phrase(length, f"{opening}{value}{closing}")
 
