@@ -52,6 +52,8 @@ export interface Times {
  */
 export interface Session extends AsyncIterable<Update> {
   readonly translator: string;
+  readonly source: string;
+  readonly target: string;
   words(text: string, times?: Times): number;
   hypothesis(text: string, options?: Times & { final?: boolean; id?: string }): number;
   flush(): number;

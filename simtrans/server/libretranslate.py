@@ -14,6 +14,7 @@ from simtrans.errors import SimtransError
 from simtrans.messages import MAX_MESSAGE_CHARACTERS, Flush, Settings, Words
 from simtrans.server.connection import Connection
 from simtrans.server.requests import service_of, token_of
+from simtrans.translators.pair import english_name
 from simtrans.v1.translator_pb2 import ClientMessage, ServerMessage
 from simtrans.wire import encode
 
@@ -32,14 +33,23 @@ _Code = Annotated[str, Field(max_length=35)]
 class _Order(BaseModel):
     q: str | list[str]
     source: _Code = "auto"
-    target: _Code = "en"
+    target: _Code = ""
     format: Literal["text", "", None] = None
     api_key: str | None = None
 
 
-async def languages(_request: Request) -> Response:
-    german = {"code": "de", "name": "German", "targets": ["en"]}
-    return JSONResponse([german, {"code": "en", "name": "English", "targets": []}])
+async def languages(request: Request) -> Response:
+    pairs = await service_of(request).language_pairs()
+    return JSONResponse(
+        [
+            {
+                "code": code,
+                "name": english_name(code),
+                "targets": [target for source, target in pairs if source == code],
+            }
+            for code in dict.fromkeys(code for pair in pairs for code in pair)
+        ]
+    )
 
 
 async def translate(request: Request) -> Response:
@@ -51,7 +61,7 @@ async def translate(request: Request) -> Response:
             f"q may hold {MAX_MESSAGE_CHARACTERS} characters in {MAX_LINES} lines", "too_large"
         )
     # Jigasi cuts every code to two letters.
-    source = "de" if order.source in ("auto", "au") else order.source
+    source = "" if order.source in ("auto", "au") else order.source
     reader = _Reader(Settings(source, order.target, policy="batch"), lines)
     token = request.path_params.get("token") or order.api_key or token_of(request)
     await service_of(request).converse(Connection(reader.receive, reader.send, token))

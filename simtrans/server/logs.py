@@ -28,3 +28,5 @@ def configure_logs(form: str) -> None:
         handler.setFormatter(_TextFormatter("simtrans: %(message)s"))
     logging.basicConfig(handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # It would log each malformed form that anybody sends.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)

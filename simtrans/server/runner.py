@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -14,6 +14,7 @@ from simtrans.errors import SimtransError
 from simtrans.server.sessions import Event, Listener, Sessions
 
 if TYPE_CHECKING:
+    from simtrans.direction import Direction
     from simtrans.engine import Engine
 
 logger = logging.getLogger(__name__)
@@ -24,8 +25,8 @@ class Runner:
 
     def __init__(self, load_engine: Callable[[], "Engine"]) -> None:
         self._loop = asyncio.get_running_loop()
-        self.loaded: asyncio.Future[str] = self._loop.create_future()
-        """The translator's name. Commands wait until it is there."""
+        self.loaded: asyncio.Future[Sequence[Direction]] = self._loop.create_future()
+        """The engine's pairs of languages. Commands wait until they are there."""
         self.died = asyncio.Event()
         self._commands: SimpleQueue[Callable[[Sessions], None]] = SimpleQueue()
         self._listeners: WeakSet[Listener] = WeakSet()
@@ -62,7 +63,7 @@ class Runner:
             self._loop.call_soon_threadsafe(self.loaded.set_exception, error)
             return
         engine.wake = self._wake
-        self._loop.call_soon_threadsafe(self.loaded.set_result, engine.translator.name)
+        self._loop.call_soon_threadsafe(self.loaded.set_result, engine.directions)
         try:
             self._step(engine, Sessions(engine, self._tell))
         except BaseException:

@@ -48,7 +48,7 @@ async def serve(load_engine: Callable[[], "Engine"], config: Config) -> None:
     try:
         await _first(asyncio.shield(runner.loaded), asyncio.shield(signalled))
         if runner.loaded.done():
-            translator = runner.loaded.result()
+            translator = runner.loaded.result()[0].translator.name
             await rpc.set_health(True)
             _announce(translator, config, listener.getsockname()[1], rpc.port)
             while not (signalled.done() or runner.died.is_set()):

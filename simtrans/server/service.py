@@ -43,6 +43,10 @@ class Service:
     def is_closed(self) -> bool:
         return self.status in ("stopped", "draining")
 
+    async def language_pairs(self) -> list[tuple[str, str]]:
+        directions = await asyncio.shield(self._runner.loaded)
+        return [(direction.source, direction.target) for direction in directions]
+
     async def converse(self, connection: Connection) -> None:
         """Serve one session. It has its own task, since gRPC cancels this one at a hang-up."""
         task = asyncio.create_task(self._answer(connection))

@@ -49,7 +49,9 @@ class Sessions:
         session.on_segment = metrics.LAG_WORDS.observe
         self._entries[listener] = _Entry(session, session.state.received, session.state.ended)
         ready = Ready(
-            translator=engine.translator.name,
+            translator=session.direction.translator.name,
+            source=session.direction.source,
+            target=session.direction.target,
             policy=session.state.settings.policy,
             lag=session.policy.lag,
             received=session.state.received if checkpoint else None,

@@ -104,20 +104,24 @@ class ServerMessage(_message.Message):
     def __init__(self, ready: _Optional[_Union[Ready, _Mapping]] = ..., update: _Optional[_Union[Update, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ...) -> None: ...
 
 class Ready(_message.Message):
-    __slots__ = ("session", "translator", "policy", "lag", "received", "checkpoint")
+    __slots__ = ("session", "translator", "policy", "lag", "received", "checkpoint", "source", "target")
     SESSION_FIELD_NUMBER: _ClassVar[int]
     TRANSLATOR_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
     LAG_FIELD_NUMBER: _ClassVar[int]
     RECEIVED_FIELD_NUMBER: _ClassVar[int]
     CHECKPOINT_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
     session: str
     translator: str
     policy: str
     lag: float
     received: int
     checkpoint: str
-    def __init__(self, session: _Optional[str] = ..., translator: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ..., received: _Optional[int] = ..., checkpoint: _Optional[str] = ...) -> None: ...
+    source: str
+    target: str
+    def __init__(self, session: _Optional[str] = ..., translator: _Optional[str] = ..., policy: _Optional[str] = ..., lag: _Optional[float] = ..., received: _Optional[int] = ..., checkpoint: _Optional[str] = ..., source: _Optional[str] = ..., target: _Optional[str] = ...) -> None: ...
 
 class Update(_message.Message):
     __slots__ = ("ack", "text", "segment_end", "tentative", "start_time", "end_time", "explanation", "checkpoint")

@@ -88,6 +88,7 @@ def test_spoken_words_come_once_even_if_the_recogniser_stops_early(box_server, v
     page = visit(box_server.http)
     expect(page.locator("#hint")).to_contain_text("send the audio to its maker")
     page.get_by_role("button", name="Speak").click()
+    assert page.evaluate("recogniser.lang") == "de-DE"
     page.evaluate(
         """recogniser.hear('Wir brauchen ein Rat'); recogniser.hear('Wir brauchen ein Rathaus');
         recogniser.onend(); recogniser.hear('am Markt', true)"""

@@ -45,7 +45,8 @@ def test_every_message_is_answered_in_the_documented_form(box_server):
     with talking(box_server, {"start": {"source": "de", "policy": "wait-k", "lag": 2}}) as socket:
         ready = json.loads(socket.recv())["ready"]
         assert ready.pop("session")
-        assert ready == {"translator": "python:boxes:moody", "policy": "wait-k", "lag": 2}
+        settings = {"source": "de", "target": "en", "policy": "wait-k", "lag": 2}
+        assert ready == {"translator": "python:boxes:moody", **settings}
         for ack, (frame, text) in enumerate(
             [
                 ({"words": {"text": "Rot"}}, ""),

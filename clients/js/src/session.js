@@ -1,4 +1,4 @@
-/** @import { Update } from "../index.js" */
+/** @import { Session, Update } from "../index.js" */
 import { routeOf, valueOf } from "./address.js";
 import { SimtransError } from "./errors.js";
 import { Link } from "./link.js";
@@ -42,8 +42,8 @@ export function connect(url, { token, retrySeconds, onStatus, ...settings } = {}
       { retrySeconds, onStatus },
     );
 
-    /** @param {{ translator: string, received?: number, checkpoint?: string }} ready */
-    function begin({ translator, received = 0, checkpoint = resume }) {
+    /** @param {Session & { received?: number, checkpoint?: string }} ready */
+    function begin({ translator, source, target, received = 0, checkpoint = resume }) {
       resume = checkpoint;
       isReady = true;
       for (const [number, frame] of unanswered) if (number > received) link.send(frame);
@@ -52,6 +52,8 @@ export function connect(url, { token, retrySeconds, onStatus, ...settings } = {}
       link.connected();
       resolve({
         translator,
+        source,
+        target,
         words: (text, times) => send({ words: { text, ...times } }),
         hypothesis: (text, options) => send({ hypothesis: { text, ...options } }),
         flush: () => send({ flush: {} }),

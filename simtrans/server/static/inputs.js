@@ -69,7 +69,7 @@ export function setUpMicrophone() {
     return;
   }
   const recognition = new Recognition();
-  Object.assign(recognition, { lang: "de-DE", continuous: true, interimResults: true });
+  Object.assign(recognition, { continuous: true, interimResults: true });
   const isOn = () => button.getAttribute("aria-pressed") === "true";
   const turn = (on) => button.setAttribute("aria-pressed", on);
   const hypothesis = async (text, options) => (await session())?.hypothesis(text, options);
@@ -78,6 +78,8 @@ export function setUpMicrophone() {
 
   function start() {
     running = true;
+    const { language, region } = new Intl.Locale(byId("words").lang).maximize();
+    recognition.lang = `${language}-${region}`;
     recognition.onresult = speechReader({
       hypothesis(text, options) {
         unfinished = options?.final ? "" : text;

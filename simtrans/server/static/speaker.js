@@ -1,7 +1,7 @@
 // The page's session. It is opened when it is needed, so a failed or idle one is replaced.
 import { connect } from "./client/index.js";
 import { byId, showStatus } from "./elements.js";
-import { finish, show } from "./stage.js";
+import { finish, show, showLanguages } from "./stage.js";
 
 let opening;
 let translator = "";
@@ -56,6 +56,7 @@ async function open() {
     });
     translator = opened.translator;
     showStatus("connected", translator);
+    showLanguages(opened);
     byId("problem").textContent = "";
     byId("token-form").hidden = true;
     return { ...opened, shown: showUpdates(opened) };

@@ -12,6 +12,18 @@ const TAGS = {
 
 let sentence;
 
+/** The page is written for German to English. */
+export function showLanguages({ source, target }) {
+  if (source === "de" && target === "en") return;
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  const [from, to] = [names.of(source), names.of(target)];
+  byId("tagline").textContent = `${from} in, ${to} out, before the sentence is over.`;
+  Object.assign(byId("words"), { lang: source, placeholder: `Type ${from} here`, ariaLabel: from });
+  byId("play").hidden = source !== "de";
+  byId("live").lang = byId("late").lang = target;
+  byId("live").dataset.empty = byId("steps").dataset.empty = "";
+}
+
 export function show({ text, tentative, segment_end: ends, explanation }) {
   const read = explanation?.read ?? [];
   if (!sentence && !read.length && !text) return;
@@ -48,7 +60,7 @@ function begin() {
 }
 
 function column(word) {
-  const german = element("span", { className: "german", lang: "de" }, word);
+  const german = element("span", { className: "german", lang: byId("words").lang }, word);
   const below = ["english", "tags"].map((className) => element("span", { className }));
   return element("li", {}, german, ...below);
 }
