@@ -73,15 +73,6 @@ class RemoteStream(Stream):
                         self._unanswered.popleft()
                 yield replace(decode_update(message.update), checkpoint=None)
 
-    def answer(self, message: Message) -> list[Update]:
-        self.send(message)
-        updates = []
-        for update in self.updates():
-            updates.append(update)
-            if update.ack >= self._sent:
-                break
-        return updates
-
     def close(self) -> None:
         self._patience.given_up.set()
         self._transport.close()

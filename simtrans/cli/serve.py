@@ -2,14 +2,13 @@
 
 import asyncio
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simtrans.cli.options import Commands, add_model_options, load_interpreter, positive_integer
 from simtrans.server.config import Config, Limits
-from simtrans.translators.calls import CallingTranslator
 
 if TYPE_CHECKING:
     from simtrans.engine import Engine
@@ -32,7 +31,7 @@ def register(commands: Commands) -> None:
         metavar="N",
         help="how long open sessions may go on after SIGTERM (default: %(default)s)",
     )
-    add("--log-format", choices=["text", "json"], default="text")
+    add("--log-format", type=_log_format, default="text", metavar="{text,json}")
     add = parser.add_argument_group("access").add_argument
     add("--token", type=str.strip, default="", help="the secret that clients must send")
     add(
@@ -61,6 +60,7 @@ def register(commands: Commands) -> None:
 def run(arguments: Namespace) -> None:
     from simtrans.server.logs import configure_logs
     from simtrans.server.serve import serve
+    from simtrans.translators.calls import CallingTranslator
 
     def load_engine() -> "Engine":
         interpreter = load_interpreter(arguments)
@@ -74,6 +74,13 @@ def run(arguments: Namespace) -> None:
     config = Config(**{setting.name: given[setting.name] for setting in fields(Config)})
     configure_logs(arguments.log_format)
     asyncio.run(serve(load_engine, config))
+
+
+def _log_format(text: str) -> str:
+    # argparse checks `choices` only for flags, and this may come from the environment.
+    if text not in ("text", "json"):
+        raise ArgumentTypeError(f"{text!r} is neither text nor json")
+    return text
 
 
 def _origins(text: str) -> list[str]:

@@ -14,7 +14,6 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from simtrans.errors import SimtransError
-from simtrans.messages import MAX_MESSAGE_CHARACTERS
 from simtrans.server.rooms import Room
 from simtrans.v1 import translator_pb2 as pb
 
@@ -33,7 +32,7 @@ class _Bookmark(BaseModel):
     seat: str = Field(max_length=32)
     updates: NonNegativeInt = 0
     lines: NonNegativeInt = 0
-    text: str = Field(default="", max_length=2 * MAX_MESSAGE_CHARACTERS)
+    text: str = ""
     session: str = ""
 
 

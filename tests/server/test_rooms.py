@@ -1,5 +1,7 @@
 import json
+import socket as sockets
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 import pytest
@@ -14,13 +16,9 @@ def links(box_server):
     return create_room(box_server.http)
 
 
-def socket_to(link, route):
-    return open_socket(
-        link.replace("http", "ws").split("?")[0].rsplit("/", 1)[0]
-        + route
-        + "?"
-        + link.split("?")[1]
-    )
+def open_captions(server, links, **options):
+    address = server.ws.replace("translate", "captions")
+    return open_socket(f"{address}?{links.captions.split('?')[1]}", **options)
 
 
 def read_lines(viewer, count):
@@ -69,13 +67,13 @@ def test_a_speaker_who_hangs_up_loses_no_word(links, retry_seconds):
         assert read_lines(viewer, 1) == [("", "LETZTE WORTE")]
 
 
-def test_a_viewers_link_cannot_publish(links):
+def test_a_viewers_link_cannot_publish(box_server, links):
     with pytest.raises(SimtransError, match="only shows"):
         connect(links.captions)
     other_secret = create_room(links.speaker).speaker.rsplit(".", 1)[1]
     with pytest.raises(SimtransError, match="only shows"):
         connect(f"{links.captions}.{other_secret}")
-    with socket_to(links.captions, "/v1/captions") as socket:
+    with open_captions(box_server, links) as socket:
         socket.send('{"words": {"text": "Hallo."}}')
         assert json.loads(list(socket)[-1])["error"]["code"] == "forbidden"
 
@@ -86,10 +84,13 @@ def test_a_made_up_link_shows_nothing(box_server, key):
         follow(f"{box_server.http}/captions?room={key}")
 
 
-def test_a_stalled_viewer_delays_nobody_and_later_catches_up(links):
-    # Far more than the sockets' buffers hold.
+def test_a_stalled_viewer_delays_nobody_and_later_catches_up(box_server, links):
+    # With small segments the server's buffers are small, and hold a fraction of the words.
+    line = sockets.socket()
+    line.setsockopt(sockets.IPPROTO_TCP, sockets.TCP_MAXSEG, 536)
+    line.connect(("127.0.0.1", urlsplit(box_server.ws).port))
     words = [f"{number}{'x' * 3000}" for number in range(400)]
-    with socket_to(links.captions, "/v1/captions") as stalled, follow(links.captions) as viewer:
+    with open_captions(box_server, links, sock=line) as stalled, follow(links.captions) as viewer:
         stalled.recv()
         with connect(links.speaker, "batch") as stream:
             for word in words:

@@ -1,7 +1,7 @@
 // The three ways to say something: the keyboard, the microphone and the examples.
 import { speechReader } from "./client/index.js";
 import { byId } from "./elements.js";
-import { inTurn, report, session } from "./speaker.js";
+import { inTurn, report } from "./speaker.js";
 
 const EXAMPLES = [
   "Ich bin gestern mit dem Zug nach Ulm gefahren.",
@@ -72,7 +72,8 @@ export function setUpMicrophone() {
   Object.assign(recognition, { continuous: true, interimResults: true });
   const isOn = () => button.getAttribute("aria-pressed") === "true";
   const turn = (on) => button.setAttribute("aria-pressed", on);
-  const hypothesis = async (text, options) => (await session())?.hypothesis(text, options);
+  const hypothesis = (text, options) =>
+    inTurn((open) => open.hypothesis(text, options), { live: true });
   let running = false;
   let unfinished = "";
 

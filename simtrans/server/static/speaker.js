@@ -31,12 +31,13 @@ export function renew() {
   });
 }
 
-/** Sends after what was sent before is answered, so that each word gets its own decision. */
-export function inTurn(send) {
+/** Sends in order. Unless it is `live`, the next waits for the answer, to get its own decision. */
+export function inTurn(send, { live = false } = {}) {
   return (typed = typed.then(async () => {
     const current = await session();
     if (!current) return false;
     const number = send(current);
+    if (live) return true;
     const answered = new Promise((resolve) => {
       onAnswer = (ack) => ack >= number && resolve(true);
     });
