@@ -58,8 +58,9 @@ def _pack(weight: Tensor, bias: Tensor | None, input_sizes: Tensor) -> Linear:
     input_sizes = input_sizes.clamp_min(input_sizes.median())
     smoothing = (_channel_sizes(weight) / input_sizes).sqrt()
     weight = weight / smoothing
-    # AVX2 adds pairs of products in 16 bits, which full 8-bit weights would overflow.
-    scales = _peaks(weight)[:, 0].double() / 63
+    # Without VNNI, pairs of products are added in 16 bits, which 8-bit weights would overflow.
+    largest = 127 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
+    scales = _peaks(weight)[:, 0].double() / largest
     zeros = torch.zeros(len(scales), dtype=torch.long)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         quantized = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)

@@ -18,11 +18,13 @@ def fastest_precision(device: torch.device, *, allow_int8: bool) -> Precision:
         # T5's activations overflow float16.
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
     processor = torch.cpu.get_capabilities()
+    has_fbgemm = processor.get("avx2") and "fbgemm" in torch.backends.quantized.supported_engines
+    # int8 beats bfloat16 on vector units, but its kernels leave AMX's matrix units idle.
+    if has_fbgemm and allow_int8 and not processor.get("amx_bf16"):
+        return "int8"
     if processor.get("avx512_bf16") and torch.ops.mkldnn._is_mkldnn_bf16_supported():
         return "bfloat16"
-    if processor.get("avx2") and "fbgemm" in torch.backends.quantized.supported_engines:
-        return "int8" if allow_int8 else "float16"
-    return "float32"
+    return "float16" if has_fbgemm else "float32"
 
 
 def pack_linear(weight: Tensor, bias: Tensor | None, precision: Precision) -> Linear:
