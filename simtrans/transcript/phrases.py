@@ -48,7 +48,7 @@ class Phrases:
         is_long = len(_core(words[0])) >= MIN_NUMBER_LETTERS
         length, value = self._number(words if spoken else words[:1]) if is_long else (0, 0)
         # "zwei tausendvierhundert" is not "zwei 1400".
-        if not length or self._number([previous, words[0]])[0] == 2:
+        if not length or self._language.number(previous) is not None:
             return Phrase(1, words[0])
         if spoken and length == len(words) and not complete:
             return None
