@@ -13,6 +13,10 @@ from simtrans import Interpreter
 
 SMALL = "google/flan-t5-small"
 
+# A developer's own token or host must not reach the servers under test.
+for name in [name for name in os.environ if name.startswith("SIMTRANS_")]:
+    del os.environ[name]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

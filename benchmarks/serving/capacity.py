@@ -37,7 +37,7 @@ def main() -> None:
             waits = [wait for speaker in crowd for wait in speaker.waits]
             lost = sum(speaker.outcome != "done" for speaker in crowd)
             row = [speakers, milliseconds(waits, 0.5), milliseconds(waits, 0.95), lost]
-            print("", *row, server.megabytes, "", sep=" | ", flush=True)
+            print("|", " | ".join(map(str, [*row, server.megabytes])), "|", flush=True)
 
 
 if __name__ == "__main__":
