@@ -1,6 +1,10 @@
+import json
+from subprocess import PIPE
+from urllib.request import urlopen
+
 import pytest
 
-from simtrans import Interpreter, SimtransError
+from simtrans import Interpreter, SimtransError, connect
 from simtrans.driver import Script, play
 from simtrans.engine import Engine
 from simtrans.messages import Settings
@@ -47,3 +51,24 @@ def test_one_engine_holds_several_pairs_and_names_them(shouting):
 def test_a_language_without_spaces_is_refused(pair):
     with pytest.raises(SimtransError, match="no spaces"):
         Interpreter(str.upper, **pair)
+
+
+def test_one_server_holds_several_pairs(start_server):
+    also = "fr-FR:en=python:builtins:str.lower,en:de=python:builtins:str.swapcase"
+    with start_server("python:builtins:str.upper", "--also", also) as server:
+        for pair, expected in [({}, "AA."), ({"source": "fra"}, "aa."), ({"target": "de"}, "aA.")]:
+            with connect(server.grpc, **pair) as stream:
+                assert "".join(stream.translate("Aa.")) == expected
+        with pytest.raises(SimtransError, match="available: de to en, fr to en, en to de"):
+            connect(server.ws, source="es")
+        offered = json.load(urlopen(server.http + "/languages"))
+        assert {each["code"]: each["targets"] for each in offered} == {
+            "de": ["en"],
+            "en": ["de"],
+            "fr": ["en"],
+        }
+
+
+def test_a_pair_named_twice_is_refused(start_server):
+    with start_server("unused", "--also", "deu:en-GB", wait=False, stderr=PIPE) as server:
+        assert "de:en is named twice" in server.process.stderr.read()

@@ -2,12 +2,21 @@
 
 import asyncio
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import fields
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from simtrans.cli.options import Commands, add_model_options, load_interpreter, positive_integer
+from simtrans.cli.options import (
+    Commands,
+    add_model_options,
+    chosen_pair,
+    load_interpreter,
+    positive_integer,
+)
+from simtrans.errors import SimtransError
 from simtrans.server.config import Config, Limits
 
 if TYPE_CHECKING:
@@ -53,6 +62,13 @@ def register(commands: Commands) -> None:
             help=f"{limit.metadata['help']} (default: %(default)s)",
         )
     add_model_options(parser)
+    parser.add_argument(
+        "--also",
+        type=_further_pairs,
+        default=[],
+        metavar="PAIRS",
+        help="further pairs, separated by commas: fr:en, or fr:en=T with a translator",
+    )
     _take_defaults_from_environment(parser)
     parser.set_defaults(run=run)
 
@@ -60,20 +76,39 @@ def register(commands: Commands) -> None:
 def run(arguments: Namespace) -> None:
     from simtrans.server.logs import configure_logs
     from simtrans.server.serve import serve
-    from simtrans.translators.calls import CallingTranslator
 
-    def load_engine() -> "Engine":
-        interpreter = load_interpreter(arguments)
-        # A user's function may cost money, and has no kernels to warm.
-        if not isinstance(interpreter.engine.translator, CallingTranslator):
-            list(interpreter.translate("Wir sind jetzt bereit."))
-        return interpreter.engine
-
+    pairs = [arguments, *(Namespace(device=arguments.device, **own) for own in arguments.also)]
+    codes = [chosen_pair(options).codes for options in pairs]
+    if doubled := [pair for pair in codes if codes.count(pair) > 1]:
+        raise SimtransError(f"the pair {':'.join(doubled[0])} is named twice")
     given = vars(arguments)
     given["limits"] = Limits(**{limit.name: given[limit.name] for limit in fields(Limits)})
     config = Config(**{setting.name: given[setting.name] for setting in fields(Config)})
     configure_logs(arguments.log_format)
-    asyncio.run(serve(load_engine, config))
+    asyncio.run(serve(lambda: _load_engine(pairs), config))
+
+
+def _load_engine(pairs: list[Namespace]) -> "Engine":
+    from simtrans.engine import Engine
+    from simtrans.translators.calls import CallingTranslator
+
+    interpreters = [load_interpreter(options) for options in pairs]
+    for interpreter in interpreters:
+        # A user's function may cost money, and has no kernels to warm.
+        if not isinstance(interpreter.direction.translator, CallingTranslator):
+            list(interpreter.translate("Wir sind jetzt bereit."))
+    return Engine(*(interpreter.direction for interpreter in interpreters))
+
+
+def _further_pairs(text: str) -> list[dict[str, str | None]]:
+    """Each pair's model options. None is taken over, since a model may know one pair only."""
+    pairs = []
+    for entry in text.split(","):
+        if not (match := re.fullmatch(r"([\w-]+):([\w-]+)(?:=(.+))?", entry.strip())):
+            raise ArgumentTypeError(f"{entry!r} is no pair such as fr:en or fr:en=TRANSLATOR")
+        names = "source_language", "target_language", "translator", "predictor", "policy_file"
+        pairs.append(dict(zip_longest(names, match.groups())))
+    return pairs
 
 
 def _log_format(text: str) -> str:

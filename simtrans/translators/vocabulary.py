@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from sentencepiece import SentencePieceProcessor
+from transformers.models.auto.tokenization_auto import get_tokenizer_config
 
+from simtrans.errors import SimtransError
 from simtrans.translators.base import END
-from simtrans.translators.pair import DEFAULT_PAIR, Pair, choose_code
+from simtrans.translators.pair import DEFAULT_PAIR, Pair, choose_code, primary
 
 _TARGET_TAG = re.compile(r">>(\w+)<<")
 
@@ -50,6 +52,7 @@ class Vocabulary:
 
     @classmethod
     def of_marian(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
+        _check_marian_pair(folder, pair)
         splitter = SentencePieceProcessor(model_file=str(folder / "source.spm"))
         target = "vocab.json" if config.share_encoder_decoder_embeddings else "target_vocab.json"
         source_ids = json.loads((folder / "vocab.json").read_bytes())
@@ -76,6 +79,18 @@ class Vocabulary:
 
     def can_spell(self, text: str) -> bool:
         return all(piece in self._source_ids for piece in self._splitter.encode(text, out_type=str))
+
+
+def _check_marian_pair(folder: Path, pair: Pair) -> None:
+    stated = get_tokenizer_config(folder)
+    for side, wanted in zip(("source", "target"), pair.codes, strict=True):
+        # Longer codes, such as `gem` and `ROMANCE`, may name groups of languages.
+        if len(known := stated.get(f"{side}_lang") or "") == 2 and primary(known) != wanted:
+            raise SimtransError(
+                f"the model's {side} language is {known}, not {wanted}; "
+                f"pass --{side}-language {known}",
+                "unsupported_language",
+            )
 
 
 def _token(piece: str) -> str:

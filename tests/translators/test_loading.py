@@ -110,3 +110,10 @@ def test_a_marian_model_with_several_targets_is_given_its_tag(marian_folders, tm
     (tmp_path / "vocab.json").write_text(json.dumps({p: i for i, p in enumerate(pieces)}))
     config = SimpleNamespace(share_encoder_decoder_embeddings=True, decoder_start_token_id=0)
     assert Vocabulary.of_marian(tmp_path, config, Pair("en", "fr")).source_ids("") == [3, 0]
+
+
+def test_a_marian_model_for_another_pair_is_refused(tmp_path):
+    stated = {"source_lang": "fr", "target_lang": "en"}
+    (tmp_path / "tokenizer_config.json").write_text(json.dumps(stated))
+    with pytest.raises(SimtransError, match="source language is fr, not de"):
+        Vocabulary.of_marian(tmp_path, None)
