@@ -55,7 +55,7 @@ def _rows(path: Path, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
 def _read_json(path: Path, text: str) -> dict[str, str]:
     try:
         glossary = json.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise SimtransError(f"{path} is not JSON: {error}") from error
     if not isinstance(glossary, dict) or not all(isinstance(v, str) for v in glossary.values()):
         raise SimtransError(f'{path} must hold one object of the form {{"term": "translation"}}')

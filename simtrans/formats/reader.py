@@ -10,6 +10,7 @@ from simtrans.errors import SimtransError
 from simtrans.messages import Message
 
 MAX_RECORD_CHARACTERS = 1 << 20
+_MALFORMED = ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,7 @@ class Reader(ABC):
         """Read one message, given as the recogniser's text or as parsed JSON."""
         try:
             messages = self._convert(self._parse(record) if isinstance(record, str) else record)
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        except _MALFORMED:
             messages = None
         if messages is None:
             raise SimtransError(f"not a message of {self.name}")
@@ -75,6 +76,8 @@ class Reader(ABC):
             self._parse(record)
         except json.JSONDecodeError as error:
             return error.pos < len(record.rstrip())
+        except _MALFORMED:
+            pass
         return True
 
     def _check_channel(self, channel: object) -> None:

@@ -1,15 +1,14 @@
 """Readers for the messages of Vosk, Deepgram, Amazon Transcribe, whisper_streaming and simtrans."""
 
+import json
 import re
 from typing import Any
-
-from google.protobuf.json_format import ParseDict, ParseError
 
 from simtrans.errors import SimtransError
 from simtrans.formats.reader import Reader
 from simtrans.messages import Hypothesis, Message, Settings, Words
 from simtrans.v1.translator_pb2 import ClientMessage
-from simtrans.wire import decode
+from simtrans.wire import decode, from_json
 
 _MAX_CARRIED_CHARACTERS = 2_000
 # The command-line program puts the time of writing first; the server does not.
@@ -114,10 +113,7 @@ class Protocol(Reader):
     name = "simtrans"
 
     def _convert(self, record: Any) -> list[Message] | None:
-        try:
-            message = decode(ParseDict(record, ClientMessage()))
-        except ParseError:
-            return None
+        message = decode(from_json(json.dumps(record), ClientMessage()))
         if isinstance(message, Settings):
             raise SimtransError("leave out `start`; the settings are options of the command")
         return [message]

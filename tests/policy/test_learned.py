@@ -65,9 +65,14 @@ def test_the_shipped_policy_trusts_agreement(small):
 
 
 def test_a_guess_is_offered_only_when_it_differs_and_the_end_never():
-    end, have, built = map(Continuation, (END, " have", " built"))
+    end, have, built = (Continuation(token, {token: 0.7}) for token in (END, " have", " built"))
     assert evidence(have, have, built).candidates == {Action.COMMIT: " have", Action.VERB: " built"}
     assert evidence(end, have, end).candidates == {Action.NEXT_WORD: " have"}
+
+
+def test_a_text_only_translator_is_offered_no_guess():
+    have, built = map(Continuation, (" have", " built"))
+    assert evidence(have, built, built).candidates == {Action.COMMIT: " have"}
 
 
 def test_a_policy_file_of_another_format_is_refused(tmp_path):

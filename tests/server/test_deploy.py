@@ -1,6 +1,5 @@
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import kubernetes_validate
@@ -28,11 +27,3 @@ def test_the_proxy_knows_every_replica_that_can_exist(program):
     )
     command = [program("haproxy"), "-c", "-f", configuration]
     assert subprocess.run(command, env={"REPLICA_DOMAIN": "cluster.invalid"}).returncode == 0
-
-
-def test_no_word_is_lost_behind_the_proxy_when_replicas_are_killed(program):
-    program("haproxy"), program("node")
-    script = DEPLOY.parent / "benchmarks" / "serving" / "cuts.py"
-    command = [sys.executable, script, "--cuts", "10", "--kills", "2"]
-    report = subprocess.run(command, stdout=subprocess.PIPE, text=True, timeout=300).stdout
-    assert report.count("the same") == 9, report

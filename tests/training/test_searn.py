@@ -44,7 +44,8 @@ def toy(tmp_path_factory):
 
 def test_searn_learns_to_wait_only_for_the_verb(toy, tmp_path):
     box, _, _, network = toy
-    TrainedPolicy(network, [0.0, 40.0], [-2.5, -2.5]).save(tmp_path / "policy")
+    # At this price, waiting three words behind costs half as much as a wrong word.
+    TrainedPolicy(network, [0.0, 40.0], [-3.5, -3.5]).save(tmp_path / "policy")
     with Interpreter(box, policy_file=tmp_path / "policy").open() as stream:
         words = ["Baum", "Weg", "Kind", "hat", "Maus", "Buch", "gekauft."]
         answers = [stream.words(word) for word in words]
