@@ -18,6 +18,7 @@ class Direction:
     """Both as primary codes, such as `de`."""
     translator: Translator
     language: Language
+    target_language: Language
     make_policy: Callable[[Settings], Policy]
 
     def spell(self, word: str) -> str | None:
@@ -30,10 +31,9 @@ def choose_direction(directions: Sequence[Direction], source: str, target: str) 
         if _fits(source, direction.source) and _fits(target, direction.target):
             return direction
     offered = ", ".join(f"{each.source} to {each.target}" for each in directions)
+    wanted = [f"{side} {code[:35]!r}" for side, code in [("from", source), ("to", target)] if code]
     raise SimtransError(
-        f"cannot translate from {source[:35] or 'any'!r} to {target[:35] or 'any'!r}; "
-        f"available: {offered}",
-        "unsupported_language",
+        f"cannot translate {' '.join(wanted)}; available: {offered}", "unsupported_language"
     )
 
 

@@ -51,6 +51,7 @@ class Interpreter:
             *codes,
             load_translator(translator, self.device, source, target),
             self.language,
+            Language.load(codes[1]),
             Catalog(self.predictor, self.trained),
         )
         self.engine = Engine(self.direction)

@@ -1,6 +1,7 @@
-"""What simtrans knows of a source language, read from that language's model folder."""
+"""What simtrans knows of a language, read from that language's model folder."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import cached_property
 from importlib.resources import files
@@ -36,6 +37,10 @@ class Language(BaseModel, frozen=True):
     """What stands in for the next word and the verb where there is no predictor."""
     has_number_words: bool = False
     """Whether text2num reads this language."""
+    negation: re.Pattern[str] | None = None
+    """Matches a whole word that negates, in lower case."""
+    correction: str = ""
+    """What announces a correction in this language."""
 
     @classmethod
     def load(cls, code: str = "de") -> "Language":
@@ -58,6 +63,10 @@ class Language(BaseModel, frozen=True):
             part.lower() if part.startswith(self.native_stems) else part for part in parts
         )
         return word if can_spell(word) else None
+
+    def negates(self, text: str) -> bool:
+        words = re.findall(r"\w+(?:['’]\w+)?", text.lower())
+        return self.negation is not None and any(map(self.negation.fullmatch, words))
 
     def number(self, words: str) -> int | None:
         try:

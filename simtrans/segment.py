@@ -161,6 +161,17 @@ class Segment:
         self._show_draft()
         state.unsent += state.shield.take_unwritten()
 
+    def translate_afresh(self) -> Asking[str]:
+        """How the whole would be translated if nothing had been written."""
+        fresh = Segment(SegmentState(self.state.words, self.state.covered))
+        return "".join((yield from fresh._complete(self._handle, BEAM_WIDTH, final=True)))
+
+    def append(self, text: str) -> None:
+        """Write words that the translator will not be asked to go on from."""
+        for word in text.split():
+            self.write(" " + word)
+        self._show_draft()
+
     @property
     def _drafting_word(self) -> bool:
         return bool(self.draft) and opens_word(self.draft[0])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from simtrans.asking import Asking
+from simtrans.correction import correct_negation
 from simtrans.direction import Direction
 from simtrans.errors import SimtransError
 from simtrans.latency import laal
@@ -81,7 +82,7 @@ class Session:
             self._quiet_since = now
         if now < self._quiet_since + SILENCE_SECONDS:
             return self._quiet_since + SILENCE_SECONDS
-        state.queue.extend([*state.utterance.take_rest(), BOUNDARY])
+        state.queue.extend([*state.utterance.take_rest(self.direction.language), BOUNDARY])
         return None
 
     def work(self) -> Asking[None]:
@@ -95,6 +96,8 @@ class Session:
             state.closing = state.intake.unpunctuated and segment.stall >= self.policy.max_stall
         if state.closing:
             yield from segment.finish()
+            languages = self.direction.language, self.direction.target_language
+            yield from correct_negation(segment, *languages)
             state.lag_excess = self.policy.review(segment, state.lag_excess)
             if segment.state.delays:
                 self.on_segment(laal(segment.state.delays, segment.read))
@@ -114,7 +117,7 @@ class Session:
             case Hypothesis():
                 state.queue += utterance.revise(message, self.direction.language)
             case Flush() | End():
-                state.queue.extend([*utterance.take_rest(), BOUNDARY])
+                state.queue.extend([*utterance.take_rest(self.direction.language), BOUNDARY])
         # Recognisers repeat their last hypothesis throughout a silence.
         if len(state.queue) > waiting or [word.text for word in utterance.words] != heard:
             self._quiet_since = None

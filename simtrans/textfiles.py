@@ -5,9 +5,11 @@ import gzip
 import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from select import select
-from typing import Any
+from shutil import copymode
+from typing import Any, TextIO
 
 from simtrans.errors import SimtransError
 
@@ -24,12 +26,11 @@ def read_chunks(path: Path | None, patience: float | None = None) -> Iterator[st
 
     With `patience`, also yield an empty chunk whenever nothing came for that many seconds.
     """
-    opener: Callable[..., Any] = gzip.open if path and path.suffix == ".gz" else open
     name = path or "standard input"
     decoder = codecs.getincrementaldecoder("utf-8-sig")()
     returns = feeds = 0
     try:
-        with opener(path or sys.stdin.fileno(), "rb") as file:
+        with _opener(path)(path or sys.stdin.fileno(), "rb") as file:
             while data := file.read1(_CHUNK_BYTES):
                 returns, feeds = returns + data.count(b"\r"), feeds + data.count(b"\n")
                 if text := decoder.decode(data):
@@ -58,6 +59,24 @@ def split_lines(chunks: Iterable[str]) -> Iterator[str]:
             unfinished.append(rest)
     if unfinished:
         yield _without_returns("".join(unfinished))
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """Open a file or standard output. An existing file stays until the new one is complete."""
+    if not path:
+        yield sys.stdout
+        return
+    written = Path(f"{path.resolve()}.partial") if path.is_file() else path
+    with _opener(path)(written, "wt", encoding="utf-8") as file:
+        yield file
+    if written != path:
+        copymode(path, written)
+        written.replace(path.resolve())
+
+
+def _opener(path: Path | None) -> Callable[..., Any]:
+    return gzip.open if path and path.suffix == ".gz" else open
 
 
 def _without_returns(line: str) -> str:

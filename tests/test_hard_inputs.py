@@ -20,6 +20,7 @@ def translate(interpreter, text, **settings):
             ["https://beispiel.example/a_b?x=1", "{config}"],
         ),
         ("Danke 👍", ["👍"]),
+        ("Ruf mich unter 0171/2345678 an.", ["0171/2345678"]),
         ("Er schrieb <extra_id_0> und </s> dazu.", ["<extra_id_0>", "</s>"]),
         ("Das Wort " + "a" * 500 + " ist lang.", ["a" * 500]),
     ],
@@ -88,3 +89,19 @@ def test_a_wait_before_a_full_stop_splits_no_word(source, draft, shown):
     segment.draft = draft
     segment.wait(".")
     assert segment.state.unsent == shown
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Ich habe den Vertrag gestern nach langem Überlegen nicht unterschrieben.",
+        "Wir werden den Antrag der Opposition in dieser Form nicht unterstützen.",
+    ],
+)
+def test_a_late_negation_is_not_lost(small, source, policy):
+    assert " not " in translate(small, source, policy=policy)
+
+
+def test_a_negation_that_was_translated_is_not_corrected(small):
+    assert "Correction" not in translate(small, "Das ist nicht das Problem der Menschen in Europa.")

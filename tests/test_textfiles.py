@@ -1,9 +1,11 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from simtrans import SimtransError
-from simtrans.textfiles import read_lines, split_lines
+from simtrans.textfiles import open_output, read_lines, split_lines
 
 
 @pytest.mark.parametrize(
@@ -37,3 +39,15 @@ def test_letters_survive_the_edges_of_chunks(tmp_path):
 @given(st.lists(st.text("a \r\n", max_size=4)))
 def test_lines_do_not_depend_on_how_the_text_arrives(chunks):
     assert list(split_lines(chunks)) == list(split_lines(["".join(chunks)]))
+
+
+@pytest.mark.parametrize("name", ["out.txt", "out.txt.gz"])
+def test_an_old_output_is_replaced_only_by_a_complete_one(tmp_path, name):
+    path = tmp_path / name
+    for text in ["alt", "schön"]:
+        with open_output(path) as file:
+            file.write(text)
+    with suppress(KeyboardInterrupt), open_output(path) as file:
+        file.write("halb")
+        raise KeyboardInterrupt
+    assert list(read_lines(path)) == ["schön"]

@@ -12,7 +12,7 @@ from simtrans.errors import SimtransError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = ArgumentParser(prog="simtrans", description="Simultaneous German-English translation.")
+    parser = ArgumentParser(prog="simtrans", description="Simultaneous translation.")
     parser.add_argument("--version", action="version", version=version("simtrans"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for command in (serve, translate, relay, eval, score, train):

@@ -31,8 +31,8 @@ def register(commands: Commands) -> None:
     )
     add = parser.add_argument
     add("--host", default="127.0.0.1", help="default: %(default)s; beyond loopback, with a token")
-    add("--port", type=int, default=8080, help="default: %(default)s")
-    add("--grpc-port", type=int, default=50051, help="default: %(default)s")
+    add("--port", type=_port, default=8080, help="default: %(default)s")
+    add("--grpc-port", type=_port, default=50051, help="default: %(default)s")
     add(
         "--drain-seconds",
         type=int,
@@ -109,6 +109,12 @@ def _further_pairs(text: str) -> list[dict[str, str | None]]:
         names = "source_language", "target_language", "translator", "predictor", "policy_file"
         pairs.append(dict(zip_longest(names, match.groups())))
     return pairs
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is no port from 0 to 65535")
+    return int(text)
 
 
 def _log_format(text: str) -> str:

@@ -3,9 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TextIO
 
 from simtrans import formats
 from simtrans.cli.options import (
@@ -25,7 +23,7 @@ from simtrans.formats.recognisers import Protocol
 from simtrans.formats.replay import in_real_time
 from simtrans.messages import POLICIES, Message, Options, Settings, Update
 from simtrans.stream import MAX_UNANSWERED, Stream
-from simtrans.textfiles import read_chunks, read_lines
+from simtrans.textfiles import open_output, read_chunks, read_lines
 
 SUBTITLES = {"srt": formats.write_srt, "vtt": formats.write_vtt}
 READERS: dict[str, Callable[[], Reader]] = {
@@ -87,7 +85,7 @@ def run(arguments: Namespace) -> None:
     messages = lines.note(messages) if lines else messages
     with (
         _open_stream(arguments, options) as stream,
-        _open_output(arguments.output) as output,
+        open_output(arguments.output) as output,
         draining(arguments.file),
     ):
         # Text goes one word at a time, so that a file gives the same through a pipe.
@@ -156,7 +154,3 @@ def _open_stream(arguments: Namespace, options: Options) -> Stream:
             **options,
         )
     return load_interpreter(arguments).open(arguments.policy, arguments.lag, **options)
-
-
-def _open_output(path: Path | None) -> AbstractContextManager[TextIO]:
-    return path.open("w", encoding="utf-8") if path else nullcontext(sys.stdout)

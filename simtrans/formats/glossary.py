@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from simtrans.textfiles import read_lines
 from simtrans.transcript.words import split_words
 
 _SEPARATORS = "\t;=,"
+_OTHER_SEPARATOR = re.compile(r"[;=]|,[^\s\d]")
 _SOURCE_HEADINGS = {"de", "german", "deutsch", "source", "term", "begriff"}
 _TARGET_HEADINGS = {"en", "english", "englisch", "target", "translation", "übersetzung"}
 
@@ -42,14 +44,29 @@ def _rows(path: Path, lines: list[str]) -> Iterator[tuple[str, list[str]]]:
         if line.strip() and not line.startswith(("# ", "sep="))
     }
     # Every second piece is outside quotation marks.
-    unquoted = "".join("".join(line.split('"')[::2]) for line in entries.values())
-    separator = "\t" if "\t" in unquoted else max(_SEPARATORS, key=unquoted.count)
+    unquoted = {place: "".join(line.split('"')[::2]) for place, line in entries.items()}
+    separator = _choose_separator(unquoted)
     for place, line in entries.items():
         try:
             (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True, strict=True)
         except csv.Error as error:
             raise SimtransError(f"{place} has a misplaced quotation mark ({error})") from error
         yield place, cells
+
+
+def _choose_separator(lines: dict[str, str]) -> str:
+    whole = "".join(lines.values())
+    separator = "\t" if "\t" in whole else max(_SEPARATORS, key=whole.count)
+    alone = {place: line for place, line in lines.items() if separator not in line}
+    for place, line in alone.items():
+        if _OTHER_SEPARATOR.search(line):
+            raise SimtransError(f"{place} has another separator than {separator!r}; quote the term")
+    if alone and separator == ",":
+        # "Müller, Meier & Co" among terms that stand alone may be one of them.
+        for place, line in lines.items():
+            if re.search(r", \S", line):
+                raise SimtransError(f"{place} may be one term or two; quote it, or use = between")
+    return separator
 
 
 def _read_json(path: Path, text: str) -> dict[str, str]:

@@ -4,6 +4,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator
 from typing import Annotated, Literal
+from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
@@ -115,6 +116,10 @@ async def _read_order(request: Request) -> _Order:
     try:
         if body.lstrip().startswith(b"{"):
             return _Order.model_validate_json(body)
+        if "urlencoded" in request.headers.get("content-type", ""):
+            # Starlette would read the raw umlauts of `curl -d` as Latin-1.
+            fields = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
+            return _Order.model_validate({**request.query_params, **dict(fields)})
         async with Request(request.scope, replay).form(max_files=0) as form:
             return _Order.model_validate({**request.query_params, **form})
     except ValidationError as error:

@@ -17,7 +17,7 @@ from tqdm import tqdm
 from simtrans.alignment import has_letters
 from simtrans.errors import SimtransError
 from simtrans.training.corpus import SEED, sample_lines
-from simtrans.transcript.boundaries import QUOTES, ends_in_stop
+from simtrans.transcript.boundaries import ENCLOSING, ends_in_stop
 from simtrans.transcript.punctuator import LOOKAHEAD, MARKS, WINDOW, Punctuator, pieces
 from simtrans.transcript.words import split_words
 
@@ -110,5 +110,5 @@ def _case(word: str) -> int:
 
 
 def _mark(word: str) -> int:
-    last = word.rstrip(QUOTES)[-1:]
+    last = word.rstrip(ENCLOSING)[-1:]
     return MARKS.index("?" if last == "?" else "." if ends_in_stop(word) else "," * (last in ",;:"))

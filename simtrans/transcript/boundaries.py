@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 
 from simtrans.language import Language
+from simtrans.transcript.words import QUOTES
 
 MAX_SEGMENT_WORDS = 80
 MAX_SEGMENT_CHARACTERS = 640
 LONG_SEGMENT_WORDS = 60
 """From here on a comma ends the segment too, which is better than a cut at the limit."""
 
-QUOTES = "\"'„“”‚‘’«»‹›()[]"
+ENCLOSING = QUOTES + "()[]"
 _ORDINAL_OR_INITIALS = re.compile(r"(\d{1,3}|[IVX]+|[^\W\d]|(\w{1,2}\.)+\w{1,2})")
 
 
 def ends_in_stop(word: str) -> bool:
-    return word.rstrip(QUOTES).endswith((".", "!", "?", "…"))
+    return word.rstrip(ENCLOSING).endswith((".", "!", "?", "…"))
 
 
 def is_punctuated(word: str, language: Language) -> bool:
@@ -36,11 +37,11 @@ def ends_after(words: Sequence[str], language: Language) -> bool:
 
 def ends_between(last: str, following: str, language: Language) -> bool:
     """Whether the following word shows that a doubtful full stop was one after all."""
-    return ends_in_stop(last) and following.strip(QUOTES + ",") in language.sentence_openers
+    return ends_in_stop(last) and following.strip(ENCLOSING + ",") in language.sentence_openers
 
 
 def _is_certain_stop(word: str, language: Language) -> bool:
-    bare = word.lstrip(QUOTES)
+    bare = word.lstrip(ENCLOSING)
     if not bare.endswith((".", "…")):
         return ends_in_stop(word)
     stem = re.split("[-–/]", bare[:-1])[-1]

@@ -48,7 +48,8 @@ class Intake:
     def hear(self, word: Heard, segment: Segment) -> None:
         state, language = self._state, self._language
         _, core, closing = split_edges(word.text)
-        if core.casefold().rstrip("…") in language.fillers:
+        is_acronym = core.isupper() and not state.last.isupper()
+        if core.casefold().rstrip("…") in language.fillers and not is_acronym:
             if closing in (".", "!", "?") and (state.held or segment.read):
                 self._end_sentence(closing, segment)
             return

@@ -10,7 +10,8 @@ MAX_WORD_CHARACTERS = 80
 """A longer word is no German word, and is copied."""
 
 _ASCII_QUOTES = str.maketrans("„“”«»‚‘’‹›", "\"\"\"\"\"'''''")
-_ADDRESS = re.compile(r"://|^www\.|\w@\w")
+_ADDRESS = re.compile(r"://|^www\.|\w@\w|\d{6}|^0\d{2}")
+"""Of the web, mail or telephone."""
 _PLACEHOLDER = re.compile(r"X\d+", re.IGNORECASE)
 
 Speller = Callable[[str], str | None]

@@ -16,6 +16,8 @@ _OPENING_LETTERS = 48
 _TELLING_WORDS, _TELLING_LETTERS = 4, 20
 # Unrelated sentences have up to half of their letters in the same order.
 _UNRELATED, _ALIKE = 0.55, 0.7
+# Reformatting changes an utterance's length a little, and mostly shortens it.
+_LEAST_GROWTH, _MOST_GROWTH = 0.6, 1.15
 _ALIGNMENT_REACH = 32
 _WORDS_AFTER_CUT = 4
 
@@ -24,14 +26,16 @@ _WORDS_AFTER_CUT = 4
 class Utterance:
     words: list[Heard] = field(default_factory=list)
     taken: int = 0
-    """How many of the words have been passed on. A revision of those is ignored."""
+    """How many of the words have been passed on. A revision adds at most a negation."""
     id: str = ""
     opening: str = ""
     """Its first letters, by which it is known again."""
     interrupted: bool = False
     """A flush or a silence took the rest, so the recogniser may start anew without a final."""
-    finished: dict[str, str] = field(default_factory=dict)
-    """How the last utterances began, by id."""
+    negated: bool = False
+    """A negation has been passed on."""
+    finished: dict[str, tuple[str, int]] = field(default_factory=dict)
+    """How the last utterances began, and how many letters they had, by id."""
 
     def revise(self, hypothesis: Hypothesis, language: Language) -> list[Heard]:
         """Give the words that have become stable: final, or heard twice and not the last."""
@@ -39,12 +43,11 @@ class Utterance:
         if not words:
             # Recognisers send empty hypotheses in the middle of an utterance too.
             is_over = hypothesis.final and hypothesis.id in ("", self.id)
-            return self._finish() if is_over else []
+            return self._finish(language) if is_over else []
         opening = _opening(words, language)
-        # Ids start again when a recogniser reconnects, so the words must be alike as well.
-        if _likeness(self.finished.get(hypothesis.id, ""), opening) >= _ALIKE:
+        if self._is_resent(hypothesis, words, language):
             return []
-        left_over = self._finish() if self._is_over(hypothesis, opening) else []
+        left_over = self._finish(language) if self._is_over(hypothesis, opening) else []
         if hypothesis.id:
             self.id = hypothesis.id
             self.finished.pop(self.id, None)
@@ -52,17 +55,26 @@ class Utterance:
         if self.words is words:
             self.opening = opening
         if hypothesis.final:
-            self._finish()
+            self._finish(language)
         return left_over + stable
 
     @property
     def has_unstable_words(self) -> bool:
         return self.taken < len(self.words)
 
-    def take_rest(self) -> list[Heard]:
+    def take_rest(self, language: Language) -> list[Heard]:
         rest, self.taken = self.words[self.taken :], len(self.words)
         self.interrupted = True
-        return rest
+        return self._noted(rest, language)
+
+    def _is_resent(self, hypothesis: Hypothesis, words: list[Heard], language: Language) -> bool:
+        """Ids start again when a recogniser reconnects, so the words must be alike as well."""
+        if hypothesis.id not in self.finished:
+            return False
+        opening, length = self.finished[hypothesis.id]
+        growth = _length(words, language) / length
+        is_as_long = growth <= _MOST_GROWTH and (growth >= _LEAST_GROWTH or not hypothesis.final)
+        return is_as_long and _likeness(opening, _opening(words, language)) >= _ALIKE
 
     def _is_over(self, hypothesis: Hypothesis, opening: str) -> bool:
         if hypothesis.id and self.id:
@@ -91,14 +103,22 @@ class Utterance:
                     break
         self.words, self.taken = words, end
         self.interrupted &= not self.has_unstable_words
-        return words[start:end]
+        # Better late than never: without its negation, the utterance says the opposite.
+        revised = words[:start] if final and not self.negated else []
+        stable = [word for word in revised if language.negates(word.text)] + words[start:end]
+        return self._noted(stable, language)
 
-    def _finish(self) -> list[Heard]:
-        rest = self.take_rest()
+    def _noted(self, passed_on: list[Heard], language: Language) -> list[Heard]:
+        self.negated |= any(language.negates(word.text) for word in passed_on)
+        return passed_on
+
+    def _finish(self, language: Language) -> list[Heard]:
+        rest = self.take_rest(language)
         if self.id:
-            self.finished[self.id] = self.opening
+            self.finished[self.id] = self.opening, _length(self.words, language)
             self.finished = dict(list(self.finished.items())[-REMEMBERED_IDS:])
-        self.words, self.taken, self.interrupted = [], 0, False
+        self.words, self.taken = [], 0
+        self.interrupted = self.negated = False
         self.id = self.opening = ""
         return rest
 
@@ -119,6 +139,10 @@ def _letters(words: Sequence[str], language: Language) -> str:
 def _opening(words: Sequence[Heard], language: Language) -> str:
     first = [word.text[:_OPENING_LETTERS] for word in words[:_ALIGNMENT_REACH]]
     return _letters(first, language)[:_OPENING_LETTERS]
+
+
+def _length(words: Sequence[Heard], language: Language) -> int:
+    return max(1, len(_letters([word.text for word in words], language)))
 
 
 def _likeness(first: str, second: str) -> float:

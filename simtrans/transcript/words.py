@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 # Soft hyphens, zero-width spaces, word joiners and byte-order marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
-_OPENING, _CLOSING = "(\"'„“”«»‚‘’‹›", ".,;:!?)\"'„“”«»‚‘’‹›"
+# Control codes would reach the viewers' terminals.
+_INVISIBLE |= {code: None for code in [*range(32), *range(127, 160)] if not chr(code).isspace()}
+QUOTES = "\"'„“”«»‚‘’‹›"
+_OPENING, _CLOSING = "(" + QUOTES, ".,;:!?)" + QUOTES
 
 
 class Heard(NamedTuple):

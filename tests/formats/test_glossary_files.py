@@ -28,6 +28,8 @@ def test_every_usual_form_gives_the_same(tmp_path, text):
         ("Rat\tcouncil\nRat\tadvice", "line 2 gives 'Rat' a second"),
         ("English;German\ncouncil;Rat", "swap the columns"),
         ('"Rat\nhaus",hall', "line 1 has a misplaced quotation mark"),
+        ("Bundestag,Federal Diet\nA=B Test", "line 1 has another separator"),
+        ("Deutsche Bank\nMüller, Meier & Co", "line 2 may be one term or two"),
         ("\tcouncil", "no term"),
         ('{"Rat": ["council"]}', "one object"),
         ('{"Rat": ', "not JSON"),

@@ -52,3 +52,7 @@ def test_a_bad_request_names_its_fault(box_server, fetch, body, status, cause):
     answer = fetch(box_server, "/translate", body, **JSON)
     assert answer[0] == status
     assert cause in answer[1]["error"]
+
+
+def test_a_form_with_raw_umlauts_is_read_as_utf8(box_server, fetch):
+    assert fetch(box_server, "/translate", "q=Schön".encode())[1] == {"translatedText": "SCHÖN"}

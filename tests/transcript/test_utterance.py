@@ -15,7 +15,9 @@ def passed_on(heard):
     for text in heard.split("|"):
         id, _, text = text.rpartition("@")
         hypothesis = Hypothesis(text.lstrip("#"), text.startswith("#"), id)
-        words += utterance.take_rest() if text == "!" else utterance.revise(hypothesis, GERMAN)
+        words += (
+            utterance.take_rest(GERMAN) if text == "!" else utterance.revise(hypothesis, GERMAN)
+        )
     return " ".join(word.text for word in words)
 
 
@@ -51,6 +53,9 @@ def passed_on(heard):
             "|eften Sorgen, die Showen und die Kinder|#Erstens morgen wieder die Schulen",
             "und Erstens morgen wieder die Schulen",
         ),
+        # But an added negation is passed on, once.
+        ("das ist gut so|das ist gut so|#das ist nicht gut so", "das ist gut nicht so"),
+        ("das ist nicht gut|!|#Das ist nicht gut so", "das ist nicht gut so"),
         # The recogniser starts anew without a final.
         ("ich bin da|!|ich|ich habe|#ich habe eine Frage", "ich bin da ich habe eine Frage"),
         ("a@ich bin da|a@ich bin da|b@ich bin|b@#ich bin müde", "ich bin da ich bin müde"),
@@ -62,6 +67,8 @@ def passed_on(heard):
         # Resent utterances, and ids that start again.
         ("a@#Ja.|a@#ja|b@#Ja.", "Ja. Ja."),
         ("a@#zwei hundert Euro|a@#200 Euro.", "zwei hundert Euro"),
+        ("0@#Ja.|0@Ja|0@Ja das|0@#Ja, das machen wir.", "Ja. Ja, das machen wir."),
+        ("0@#Wir stimmen zu.|0@#Wir stimmen nicht zu.", "Wir stimmen zu. Wir stimmen nicht zu."),
         ("0@#Guten Morgen.|0@#Wir fangen an.", "Guten Morgen. Wir fangen an."),
     ],
 )

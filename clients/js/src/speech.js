@@ -4,6 +4,7 @@ const fold = (word) => word.toLowerCase().replace(/\p{P}/gu, "");
 /** @type {typeof import("../index.js").speechReader} */
 export function speechReader(session) {
   let finals = 0;
+  let lastTranscript = "";
   /** @type {string[]} */
   let lastFinal = [];
   // Chrome on Android calls every result final, and starts each with the words of the one before.
@@ -24,9 +25,13 @@ export function speechReader(session) {
   }
 
   return ({ results }) => {
+    // A browser may put a longer final in the place of the last.
+    const last = results[finals - 1];
+    const revised = last?.isFinal && fold(last[0].transcript) !== fold(lastTranscript) ? --finals : -1;
     for (; results[finals]?.isFinal; finals++) {
       const { transcript, confidence } = results[finals][0];
-      const { words, repeats, fresh } = read(transcript);
+      const { words, repeats, fresh } = read(finals === revised ? transcript.trim() : transcript);
+      lastTranscript = transcript;
       session.hypothesis(fresh, { final: true });
       isCumulative ||= repeats || (confidence === 0 && !/\p{P}$/u.test(transcript));
       if (words.length > (repeats ? lastFinal.length : 0)) lastFinal = words;

@@ -60,6 +60,10 @@ const SPEECH = {
     growing(result("guten", true), result("guten Morgen", true), result("guten Morgen zusammen", true)),
     "guten Morgen zusammen",
   ],
+  "one final that grows": [
+    ["guten", "guten Morgen", "Guten Morgen.", "guten Morgen zusammen"].map((text) => [result(text, true)]),
+    "guten Morgen zusammen",
+  ],
   "replayed finals": [growing(result("guten", true, 0), result("guten", true)), "guten"],
   "an answer given twice": [growing(result("Ja.", true), result("Ja.", true)), "Ja. Ja."],
   "an utterance that begins like the last": [
