@@ -3,7 +3,8 @@
 import asyncio
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from itertools import islice
+from itertools import cycle, islice
+from pathlib import Path
 from time import monotonic
 from urllib.request import urlopen
 
@@ -35,9 +36,10 @@ def lags(server: Server) -> Iterator[float]:
         total, segments = new_total, new_segments
 
 
-async def meeting(server: Server, speakers: int, minutes: float) -> bool:
+async def meeting(server: Server, speakers: int, minutes: float, text: Path | None) -> bool:
     length = int(60 * minutes * WORDS_PER_SECOND)
-    scripts = [list(islice(numbered_words(seed), length)) for seed in range(speakers)]
+    said = cycle(text.read_text("utf-8").split()) if text else numbered_words(0)
+    scripts = [list(islice(said, length)) for _ in range(speakers)]
     crowd = [Speaker() for _ in scripts]
     async with asyncio.TaskGroup() as group:
         for number, (speaker, words) in enumerate(zip(crowd, scripts, strict=True)):
@@ -50,7 +52,7 @@ async def meeting(server: Server, speakers: int, minutes: float) -> bool:
             report(server, f"minute {minutes * (part + 1) / PARTS:g}", waits, next(lag))
     return all(
         speaker.outcome == "done"
-        and bare_words("".join(speaker.text)) == bare_words(" ".join(words))
+        and (text or bare_words("".join(speaker.text)) == bare_words(" ".join(words)))
         for speaker, words in zip(crowd, scripts, strict=True)
     )
 
@@ -80,13 +82,17 @@ def main() -> None:
     parser.add_argument("--speakers", type=int, default=16)
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--words", type=int, help="one stream instead, each word after its answer")
+    parser.add_argument("--text", type=Path, help="what the meeting says, to a real translator")
+    parser.add_argument("--translator", default="google/flan-t5-small", help="for --text")
     arguments = parser.parse_args()
-    with serving(SHOUTING) as server:
+    with serving(arguments.translator if arguments.text else SHOUTING) as server:
         if arguments.words:
             whole = stream(server, arguments.words)
         else:
-            whole = asyncio.run(meeting(server, arguments.speakers, arguments.minutes))
-    print("every word came once" if whole else "WORDS DIFFER")
+            talk = meeting(server, arguments.speakers, arguments.minutes, arguments.text)
+            whole = asyncio.run(talk)
+    checked = "every session was answered to its end" if arguments.text else "every word came once"
+    print(checked if whole else "WORDS WERE LOST")
     raise SystemExit(not whole)
 
 
