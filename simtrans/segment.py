@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
+from simtrans.loops import without_loops
 from simtrans.messages import Explanation
 from simtrans.search import Tail, search
 from simtrans.transcript.boundaries import ends_in_stop
@@ -117,10 +118,9 @@ class Segment:
 
     def propose(self, guesses: tuple[str, ...] = ()) -> Asking[list[Continuation]]:
         """Ask for the next token of the bare prefix, then of each guess."""
-        continuations: list[Continuation] = yield Query(
-            self._handle, self.source, self.tokens, guesses, word_closed=self.word_closed
+        return self._ask(
+            Query(self._handle, self.source, self.tokens, guesses, word_closed=self.word_closed)
         )
-        return continuations
 
     def look_ahead(self) -> Asking[Tail]:
         """Translate the bare prefix to its end, writing nothing."""
@@ -195,12 +195,19 @@ class Segment:
         def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
             first, *rivals = (self.tokens + tail for tail in tails)
             closed = not any(opens_word(token) for tail in tails for token in tail)
-            continuations: list[Continuation] = yield Query(
-                handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final
+            return self._ask(
+                Query(handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final)
             )
-            return continuations
 
         return search(ask, lambda tail: self._fits(self.tokens + tail), width)
+
+    def _ask(self, query: Query) -> Asking[list[Continuation]]:
+        continuations = yield query
+        outputs = [output for output in query.outputs for _ in query.sources]
+        return [
+            without_loops(continuation, output, self.state.words)
+            for continuation, output in zip(continuations, outputs, strict=True)
+        ]
 
     def _fits(self, tokens: Sequence[str]) -> bool:
         characters = len(self.source)

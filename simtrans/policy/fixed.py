@@ -7,7 +7,7 @@ from simtrans.alignment import common_length, has_letters
 from simtrans.asking import Asking
 from simtrans.policy.base import Policy
 from simtrans.segment import Segment
-from simtrans.translators.base import END, opens_word
+from simtrans.translators.base import END, opens_word, split_into_words
 
 
 class Batch(Policy):
@@ -77,12 +77,7 @@ def _words(tokens: Sequence[str]) -> list[list[str]]:
     end = len(tokens)
     while end and not has_letters(tokens[end - 1]):
         end -= 1
-    words: list[list[str]] = []
-    for token in tokens[:end]:
-        if opens_word(token) or not words:
-            words.append([])
-        words[-1].append(token)
-    return words
+    return split_into_words(tokens[:end])
 
 
 def _write_words(segment: Segment, words: list[list[str]], count: int) -> None:

@@ -24,6 +24,15 @@ def leaves_word_whole(token: str) -> bool:
     return opens_word(token) or _CLOSERS.issuperset(token)
 
 
+def split_into_words(tokens: Sequence[str]) -> list[list[str]]:
+    words: list[list[str]] = []
+    for token in tokens:
+        if opens_word(token) or not words:
+            words.append([])
+        words[-1].append(token)
+    return words
+
+
 class Handle:
     """Names an open segment. A translator may keep a cache for it until it is dropped."""
 
