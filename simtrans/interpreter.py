@@ -19,6 +19,7 @@ from simtrans.predict.ngram import NgramPredictor
 from simtrans.stream import Stream
 from simtrans.translators.loading import load_translator
 from simtrans.translators.pair import primary
+from simtrans.translators.text import TextTranslator
 
 
 class Interpreter:
@@ -45,11 +46,13 @@ class Interpreter:
             if predictor or self.predictor_folder.exists()
             else GenericPredictor(self.language.continuations)
         )
-        self.policy_file = Path(policy_file or GERMAN_MODELS / "policy.safetensors")
+        loaded = load_translator(translator, self.device, source, target)
+        shipped = "text-only-policy" if isinstance(loaded, TextTranslator) else "policy"
+        self.policy_file = Path(policy_file or GERMAN_MODELS / f"{shipped}.safetensors")
         self.trained = TrainedPolicy.load(self.policy_file, self.device)
         self.direction = Direction(
             *codes,
-            load_translator(translator, self.device, source, target),
+            loaded,
             self.language,
             Language.load(codes[1]),
             Catalog(self.predictor, self.trained),

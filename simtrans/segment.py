@@ -48,6 +48,8 @@ class SegmentState:
     end_time: float | None = None
     notes: list[list[str]] = field(default_factory=list)
     """What the policy wants to remember from one word to the next."""
+    translations: list[tuple[str, ...]] = field(default_factory=list)
+    """Those of the last prefixes, newest first, from a translator that gives them whole."""
 
 
 class Segment:

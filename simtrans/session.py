@@ -25,6 +25,7 @@ from simtrans.transcript.intake import Intake
 from simtrans.transcript.words import Heard, hear
 
 SILENCE_SECONDS = 2.0
+WORDS_TO_AWAIT_COMMA = 3
 
 
 class Session:
@@ -93,7 +94,7 @@ class Session:
         is_new = state.undecided and segment.is_translatable
         if is_new and not state.closing:
             yield from self.policy.write(segment, state.lag_excess)
-            state.closing = state.intake.unpunctuated and segment.stall >= self.policy.max_stall
+            state.closing = self._is_stuck(segment)
         if state.closing:
             yield from segment.finish()
             languages = self.direction.language, self.direction.target_language
@@ -106,6 +107,11 @@ class Session:
         elif is_new and state.settings.tentative:
             yield from segment.guess_rest()
         self._report(segment)
+
+    def _is_stuck(self, segment: Segment) -> bool:
+        """A translator that takes its text for finished would drop all that follows."""
+        may_get_comma = not (self.state.intake.unpunctuated or segment.source.endswith(","))
+        return segment.stall >= self.policy.max_stall + may_get_comma * WORDS_TO_AWAIT_COMMA
 
     def _read(self, message: Message) -> None:
         state, utterance = self.state, self.state.utterance

@@ -6,13 +6,15 @@ from math import inf
 from simtrans.asking import Asking
 from simtrans.segment import Segment
 
+MAX_STALL = 9
+
 
 class Policy(ABC):
     """Holds no state of its own: what it must remember goes into the segment's notes."""
 
     lag: float | None = None
     max_stall: float = inf
-    """In unpunctuated speech, a segment ends that has no output for so many words."""
+    """After so many words without output, the segment is ended."""
 
     @abstractmethod
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:

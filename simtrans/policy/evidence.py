@@ -6,6 +6,8 @@ from enum import IntEnum
 from simtrans.predict.base import Guesses
 from simtrans.translators.base import END, Continuation, opens_word
 
+REMEMBERED_TRANSLATIONS = 2
+
 
 class Action(IntEnum):
     """Each action that writes is the index of the hypothesis whose token it writes."""
@@ -28,6 +30,8 @@ class Evidence:
     """The hypotheses' tokens at each earlier wait before this token, oldest first."""
     written_now: int
     """Tokens written since the last source word."""
+    earlier: tuple[tuple[str, ...], ...] = ()
+    """The whole translations of the last shorter prefixes, newest first, if there were any."""
 
     @property
     def backlog(self) -> int:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from itertools import combinations
 from math import log, log1p
 
-from simtrans.alignment import has_letters
-from simtrans.policy.evidence import Evidence
+from simtrans.alignment import common_length, has_letters
+from simtrans.policy.evidence import REMEMBERED_TRANSLATIONS, Evidence
 from simtrans.translators.base import END, opens_word
 
 Features = dict[str, float]
@@ -16,14 +16,18 @@ _CHARACTERS_PER_WORD = 6
 
 
 def describe(evidence: Evidence) -> list[Features]:
-    """One description for each of `evidence.candidates`."""
+    """One description for each of `evidence.candidates`.
+
+    New features go last, since a stored classifier reads as many as it was trained on.
+    """
     odds = dict(
         zip(_HYPOTHESES, (each.distribution for each in evidence.continuations), strict=True)
     )
     shared = _consensus(odds) | _progress(evidence)
     shared["text_only"] = evidence.continuations[0].probabilities is None
+    stability = _stability(evidence)
     return [
-        shared | _support(token, odds) | _shape(token, evidence)
+        shared | _support(token, odds) | _shape(token, evidence) | stability
         for token in evidence.candidates.values()
     ]
 
@@ -111,3 +115,23 @@ def _shape(token: str, evidence: Evidence) -> Features:
         "votes_before": earlier.count(token),
         "times_proposed": log1p(sum(tokens[0] == token for tokens in evidence.passed_over)),
     }
+
+
+def _stability(evidence: Evidence) -> Features:
+    """What whole translations tell in place of probabilities: how far the others go along."""
+    rest, *guessed = (each.rest for each in evidence.continuations)
+    written = evidence.written
+    earlier = [*evidence.earlier, *[()] * REMEMBERED_TRANSLATIONS][:REMEMBERED_TRANSLATIONS]
+    others = [*guessed, *(each[common_length(each, written) :] for each in earlier)]
+    words = sum(map(opens_word, (*written, *rest)))
+    features = {
+        "unsaid": min(len(rest), 10),
+        "last_unsaid": len(rest) <= 2,
+        "length_ratio": log(words / len(evidence.source)) if rest else 0.0,
+    }
+    for number, other in enumerate(others):
+        features[f"other_{number}_run"] = log1p(common_length(rest, other))
+        features[f"other_{number}_near"] = bool(rest) and rest[0] in other[:3]
+        features[f"other_{number}_has"] = bool(rest) and rest[0] in other
+        features[f"other_{number}_overlap"] = len({*rest[:4]} & {*other}) / max(len(rest[:4]), 1)
+    return features

@@ -6,8 +6,8 @@ from math import exp, log1p
 from simtrans.asking import Asking, Call
 from simtrans.latency import laal
 from simtrans.messages import Step
-from simtrans.policy.base import Policy
-from simtrans.policy.evidence import Action, Evidence
+from simtrans.policy.base import MAX_STALL, Policy
+from simtrans.policy.evidence import REMEMBERED_TRANSLATIONS, Action, Evidence
 from simtrans.policy.network import RegretNetwork
 from simtrans.predict.base import Predictor
 from simtrans.segment import Segment
@@ -17,8 +17,6 @@ BACKLOG_EXPONENT = 2.0
 """A wait delays every word behind it, and stalls are felt, so its price grows with the backlog."""
 CORRECTION_GAIN = 0.06
 MAX_LAG_EXCESS = 80.0
-MAX_STALL = 9
-"""Source words without output, unless the lag is set above half of that."""
 
 
 class LearnedPolicy(Policy):
@@ -52,6 +50,7 @@ class LearnedPolicy(Policy):
                 continuations=tuple(continuations),
                 passed_over=() if written_now else tuple(map(tuple, state.notes)),
                 written_now=written_now,
+                earlier=tuple(state.translations),
             )
             may_wait = segment.stall < self.max_stall
             action = yield from self._choose(evidence, lag_excess, may_wait)
@@ -64,6 +63,9 @@ class LearnedPolicy(Policy):
                 break
             segment.write(token)
         segment.wait(token)
+        if continuations[0].probabilities is None:
+            whole = (*evidence.written, *continuations[0].rest)
+            state.translations = [whole, *state.translations][:REMEMBERED_TRANSLATIONS]
         if len(state.tokens) > shown:
             state.notes = []
         if segment.tokens == evidence.written:

@@ -40,7 +40,8 @@ class Classifier(nn.Module):
     def forward(self, features: Tensor, words: Tensor) -> Tensor:
         """Give the logit of each candidate's regret."""
         embedded = nn.functional.dropout1d(self.words(words), 0.2, self.training)
-        inputs = torch.cat([(features - self.mean) / self.deviation, embedded.flatten(1)], dim=1)
+        known = features[:, : len(self.mean)]
+        inputs = torch.cat([(known - self.mean) / self.deviation, embedded.flatten(1)], dim=1)
         logits: Tensor = self.layers(inputs)[:, 0]
         return logits
 

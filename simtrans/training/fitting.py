@@ -58,7 +58,9 @@ def _as_from_other_translators(examples: Sequence[Example]) -> Iterator[Example]
 
 
 def _scaled(continuation: Continuation, mass: float) -> Continuation:
-    if not (mass and continuation.probabilities):
+    if not continuation.probabilities:
+        return continuation
+    if not mass:
         return Continuation(continuation.token)
     scaled = {token: mass * odds for token, odds in continuation.probabilities.items()}
     return Continuation(continuation.token, scaled)

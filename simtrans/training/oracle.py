@@ -14,6 +14,7 @@ from simtrans.translators.base import Continuation, Handle, Query
 
 WORST_LOG_RATIO = 6.0
 """A token that is this much less likely than the best is simply wrong, and costs 1."""
+NEAR_TOKENS, OUT_OF_PLACE_ODDS = 5, 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,8 @@ class Example:
     def regrets(self) -> list[float]:
         """What each candidate gives up against the best token: little for a synonym."""
         odds = self.hindsight.distribution
+        # A word that comes a little later in the whole translation is merely out of place.
+        odds = dict.fromkeys(self.hindsight.rest[:NEAR_TOKENS], OUT_OF_PLACE_ODDS) | dict(odds)
         best = odds[self.hindsight.token]
         # An unlisted token is taken to lie well below the last one listed.
         unlisted = min(odds.values()) / 8 if self.hindsight.probabilities else 1e-9

@@ -65,6 +65,8 @@ class Continuation:
     token: str
     probabilities: Mapping[str, float] | None = None
     """The likeliest tokens, best first, if the translator tells."""
+    rest: tuple[str, ...] = ()
+    """The token and all that follow it, if the translator gives whole translations."""
 
     @property
     def distribution(self) -> Mapping[str, float]:

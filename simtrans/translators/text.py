@@ -48,8 +48,9 @@ class TextTranslator(CallingTranslator[str, Tokens]):
         }
 
     def _continue(self, query: Query, answers: Sequence[Tokens]) -> list[Continuation]:
-        return [
-            Continuation(next(iter(remainder(output, translation, self._lexicon)), END))
+        rests = (
+            remainder(output, translation, self._lexicon)
             for output in query.outputs
             for translation in answers
-        ]
+        )
+        return [Continuation(rest[0] if rest else END, rest=rest) for rest in rests]

@@ -117,3 +117,9 @@ def test_2000_words_without_a_mark_are_written_steadily_in_flat_state(shouting):
         updates = [stream.answer(Words(word))[-1] for word in words]
     assert max(len(update.checkpoint) for update in updates) < 4000
     assert "-" * 13 not in "".join("w" if update.text else "-" for update in updates)
+
+
+def test_a_translator_that_stops_early_is_given_the_rest_anew():
+    lazy = Interpreter(lambda text: " ".join(text.split()[:3]))
+    words = [f"Wort{number}x" for number in range(25)]
+    assert len(" ".join(lazy.translate(words)).split()) > 3
