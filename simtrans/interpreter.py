@@ -17,6 +17,7 @@ from simtrans.predict.base import Predictor
 from simtrans.predict.generic import GenericPredictor
 from simtrans.predict.ngram import NgramPredictor
 from simtrans.stream import Stream
+from simtrans.translators.base import Translator
 from simtrans.translators.loading import load_translator
 from simtrans.translators.pair import primary
 from simtrans.translators.text import TextTranslator
@@ -47,8 +48,7 @@ class Interpreter:
             else GenericPredictor(self.language.continuations)
         )
         loaded = load_translator(translator, self.device, source, target)
-        shipped = "text-only-policy" if isinstance(loaded, TextTranslator) else "policy"
-        self.policy_file = Path(policy_file or GERMAN_MODELS / f"{shipped}.safetensors")
+        self.policy_file = Path(policy_file or _shipped_policy(codes[0], loaded))
         self.trained = TrainedPolicy.load(self.policy_file, self.device)
         self.direction = Direction(
             *codes,
@@ -77,3 +77,10 @@ class Interpreter:
         """Read the text word by word, and yield the translation as it commits."""
         with self.open(policy, lag, **options) as stream:
             yield from stream.translate(text)
+
+
+def _shipped_policy(source: str, translator: Translator) -> Path:
+    """The German one serves a language that has none."""
+    kind = "text-only-policy" if isinstance(translator, TextTranslator) else "policy"
+    own = MODELS / source / f"{kind}.safetensors"
+    return own if own.exists() else GERMAN_MODELS / own.name

@@ -31,7 +31,7 @@ class TrainedPolicy:
         tensors = load_weights(path, FORMAT)
         lags, log_prices = tensors.pop("prices").tolist()
         shares = tensors["shares"].tolist()
-        widths = [len(tensors[f"classifiers.{number}.mean"]) for number in range(len(shares))]
-        network = RegretNetwork(list(map(Classifier, widths)), shares)
+        features = len(tensors["classifiers.0.mean"])
+        network = RegretNetwork([Classifier(features) for _ in shares], shares)
         network.load_state_dict(tensors)
         return cls(network.to(device), lags, log_prices)

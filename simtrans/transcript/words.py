@@ -1,13 +1,14 @@
 """Cuts text into words, whichever way it was typed."""
 
+import re
 import unicodedata
 from itertools import accumulate
 from typing import NamedTuple
 
-# Soft hyphens, zero-width spaces, word joiners and byte-order marks.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
-# Control codes would reach the viewers' terminals.
-_INVISIBLE |= {code: None for code in [*range(32), *range(127, 160)] if not chr(code).isspace()}
+_INVISIBLE = re.compile(
+    r"[\u00ad\u200b\u2060\ufeff]"  # soft hyphen, zero-width space, word joiner, byte-order mark
+    r"|\x1b\[[\d;]*[A-Za-z]|(?!\s)[\0-\x1f\x7f-\x9f]"  # would act on a viewer's terminal
+)
 QUOTES = "\"'„“”«»‚‘’‹›"
 _OPENING, _CLOSING = "(" + QUOTES, ".,;:!?)" + QUOTES
 
@@ -21,7 +22,7 @@ class Heard(NamedTuple):
 
 
 def split_words(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split()
 
 
 def hear(text: str, start: float | None, end: float | None) -> list[Heard]:

@@ -23,7 +23,7 @@ def read(interpreter, text, **options):
             "Das sind die Leute, die die Regeln machen.",
         ),
         ("Die EHM und HM sind Firmen.", "Die EHM und HM sind Firmen."),
-        ("Das ist \x1b\0gut.", "Das ist gut."),
+        ("Das ist \x1b[32m\0gut\x1b[0m.", "Das ist gut."),
         ("Ich, ich war sehr sehr müde.", "Ich, ich war sehr sehr müde."),
         ("wir haben zweitausendvierhundert euro bezahlt", "wir haben 2400 euro bezahlt"),
         ("es waren zweitausend vier hundert leute", "es waren 2400 leute"),
