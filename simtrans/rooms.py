@@ -12,8 +12,9 @@ from urllib.request import Request, urlopen
 from simtrans.address import Address
 from simtrans.errors import SimtransError
 from simtrans.patience import RETRY_SECONDS, Patience
-from simtrans.transports import open_websocket, reporting_faults
+from simtrans.transports import reporting_faults
 from simtrans.v1.translator_pb2 import Line, ViewerMessage
+from simtrans.websocket import Websocket
 from simtrans.wire import CAPTIONS_PATH, ROOMS_PATH, from_json
 
 REMEMBERED_LINES = 1000
@@ -108,7 +109,7 @@ class Viewer:
 
     def _join(self) -> None:
         with reporting_faults():
-            self._socket = open_websocket(
+            self._socket = Websocket(
                 self._address, CAPTIONS_PATH, recent=self._recent, after=self._cursor
             )
         self._receive()

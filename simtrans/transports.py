@@ -9,12 +9,12 @@ from typing import Protocol
 import grpc
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.frames import CloseCode
-from websockets.sync.client import ClientConnection, connect
 
 from simtrans.address import Address
 from simtrans.errors import SimtransError
 from simtrans.v1.translator_pb2 import ClientMessage, ServerMessage
 from simtrans.v1.translator_pb2_grpc import TranslatorStub
+from simtrans.websocket import Websocket
 from simtrans.wire import GRPC_KEEPALIVE, ROOM_METADATA, WEBSOCKET_PATH, from_json, to_json
 
 
@@ -31,20 +31,9 @@ def open_transport(address: Address) -> Transport:
         return _Grpc(address) if address.is_grpc else _Websocket(address)
 
 
-def open_websocket(address: Address, route: str, **query: str | int) -> ClientConnection:
-    return connect(
-        address.url("ws", route, **query),
-        ssl=address.tls(),
-        additional_headers=address.headers,
-        compression=None,
-        max_size=None,
-        max_queue=None,
-    ).__enter__()
-
-
 class _Websocket:
     def __init__(self, address: Address) -> None:
-        self._socket = open_websocket(address, WEBSOCKET_PATH)
+        self._socket = Websocket(address, WEBSOCKET_PATH)
 
     def send(self, message: ClientMessage) -> None:
         # `receive` tells why the server hung up.

@@ -26,6 +26,8 @@ def guarded(start_server, tmp_path_factory):
     ):
         server.token, server.ca_file, server.log = env["SIMTRANS_TOKEN"], ca_file, log
         server.tls = ssl.create_default_context(cafile=ca_file)
+        # websockets' blocking client can hang on the session tickets of TLS 1.3.
+        server.tls.maximum_version = ssl.TLSVersion.TLSv1_2
         server.keys = {"token": server.token, "ca_file": ca_file}
         yield server
 

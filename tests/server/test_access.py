@@ -113,3 +113,9 @@ def test_logs_and_metrics_hold_no_text_and_no_key(guarded, fetch):
     for name in ["lag_words_count", "answer_seconds_count", "batch_size_count"]:
         assert float(values[f"simtrans_{name}"]) > 0
     assert values['simtrans_errors_total{code="internal"}'] != "0.0"
+
+
+def test_many_tls_connections_in_a_row_all_open(guarded):
+    for _ in range(50):
+        with connect(guarded.ws, **guarded.keys) as stream:
+            assert stream.words("Ja.") + stream.end() == "JA."
