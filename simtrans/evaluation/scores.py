@@ -71,6 +71,14 @@ def summarise(systems: Sequence[Scored]) -> Scores:
     return alone | {"systems": entries, "comparisons": comparisons}
 
 
+def _word_lag_seconds(instance: Instance) -> list[float]:
+    """Unlike LAAL, this counts the words that come after their cue is over too."""
+    if not (timing := instance.seconds) or not timing.delays:
+        return []
+    pace = timing.duration / max(len(timing.delays), instance.reference_length)
+    return [delay - index * pace for index, delay in enumerate(timing.delays)]
+
+
 def _entry(system: Scored, samples: Mapping[str, Array]) -> Scores:
     result, measures = system.result, system.measures
     instances = result.instances
@@ -80,6 +88,8 @@ def _entry(system: Scored, samples: Mapping[str, Array]) -> Scores:
         entry["longest_stall"] = measures["stall"].rows[:, 0].max().item()
     if "YAAL" in measures:
         entry["degenerate"] = is_degenerate(instances, measures["YAAL"])
+    if seconds := [lag for instance in instances for lag in _word_lag_seconds(instance)]:
+        entry["word_lag_seconds"] = {"mean": np.mean(seconds), "p95": np.percentile(seconds, 95)}
     if result.compute_seconds is not None:
         words = sum(instance.source_length for instance in instances)
         entry["ms_per_word"] = 1000 * result.compute_seconds / words

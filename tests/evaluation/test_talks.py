@@ -105,3 +105,5 @@ def test_cues_give_lag_in_seconds(command, write):
     # The first word is written after two seconds of silence, the last at the talk's end.
     assert (first >= 102, second >= 100) == (True, True)
     assert run.scores["StreamLAAL_seconds"] == pytest.approx((first + second) / 2)
+    lags = {"mean": (first + second) / 2, "p95": 0.95 * first + 0.05 * second}
+    assert run.scores["word_lag_seconds"] == pytest.approx(lags)
