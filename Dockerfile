@@ -1,6 +1,4 @@
 FROM python:3.11-slim-bookworm AS build
-# kenlm has no wheels.
-RUN apt-get update && apt-get install -y --no-install-recommends g++ make
 COPY . /source
 WORKDIR /source
 RUN python -m venv /opt/simtrans \

@@ -13,9 +13,7 @@ from simtrans.local import LocalStream
 from simtrans.messages import Options, Settings
 from simtrans.policy.catalog import Catalog
 from simtrans.policy.store import TrainedPolicy
-from simtrans.predict.base import Predictor
-from simtrans.predict.generic import GenericPredictor
-from simtrans.predict.ngram import NgramPredictor
+from simtrans.predict.loading import load_predictor, shipped_predictor
 from simtrans.stream import Stream
 from simtrans.translators.base import Translator
 from simtrans.translators.loading import load_translator
@@ -41,15 +39,14 @@ class Interpreter:
         for code in codes:
             check_spaces(code)
         self.language = Language.load(codes[0])
-        self.predictor_folder = Path(predictor or MODELS / codes[0] / "predictor")
-        self.predictor: Predictor = (
-            NgramPredictor(self.predictor_folder)
-            if predictor or self.predictor_folder.exists()
-            else GenericPredictor(self.language.continuations)
-        )
+        own_predictor = Path(predictor) if predictor else None
+        self.predictor_path = own_predictor or shipped_predictor(self.language)
+        self.predictor = load_predictor(own_predictor, self.language, self.device)
+        # Before the translator, so that a wrong path is told at once.
+        own_policy = policy_file and TrainedPolicy.load(Path(policy_file), self.device)
         loaded = load_translator(translator, self.device, source, target)
         self.policy_file = Path(policy_file or _shipped_policy(codes[0], loaded))
-        self.trained = TrainedPolicy.load(self.policy_file, self.device)
+        self.trained = own_policy or TrainedPolicy.load(self.policy_file, self.device)
         self.direction = Direction(
             *codes,
             loaded,

@@ -26,7 +26,7 @@ def journaled(
     folder.mkdir(parents=True, exist_ok=True)
     digest = sha256(repr(identity).encode()).hexdigest()[:16]
     adapter: TypeAdapter[tuple[int, Result]] = TypeAdapter(tuple[int, result_type])  # type: ignore[valid-type]
-    with (folder / f"{title.replace(' ', '-')}-{digest}.jsonl").open("a+b") as file:
+    with (folder / f"{title.split()[0]}-{digest}.jsonl").open("a+b") as file:
         file.seek(0)
         lines = [line for line in file if line.endswith(b"\n")]
         file.truncate(sum(map(len, lines)))

@@ -39,6 +39,8 @@ class Language(BaseModel, frozen=True):
     """Whether text2num reads this language."""
     negation: re.Pattern[str] | None = None
     """Matches a whole word that negates, in lower case."""
+    particles: frozenset[str] = frozenset()
+    """Separable parts of verbs, which come at the end of a clause."""
     correction: str = ""
     """What announces a correction in this language."""
 

@@ -11,6 +11,8 @@ Tail = tuple[str, ...]
 
 # A tail this far behind the best, in log probability, is not worth a row.
 _MAX_DEFICIT = 3.0
+# Likelihood alone favours a tail that leaves something out.
+_REWARD_PER_CHARACTER = 0.22
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +25,14 @@ def search(
     ask: Callable[[Sequence[Tail]], Asking[list[Continuation]]],
     fits: Callable[[Tail], bool],
     width: int,
+    owed_characters: int = 0,
 ) -> Asking[Tail]:
-    """Give the tail that is likeliest per token, of those that end no later than the best."""
+    """Give the likeliest tail. Its length counts in its favour, up to `owed_characters`."""
+
+    def worth(beam: _Beam) -> float:
+        characters = min(sum(map(len, beam.tail)), owed_characters)
+        return beam.log_probability + _REWARD_PER_CHARACTER * characters
+
     beams = [_Beam((), 0.0)]
     finished: list[_Beam] = []
     while True:
@@ -40,9 +48,9 @@ def search(
         kept = [best, *(beam for beam in others if beam.log_probability > least)]
         finished += [beam for beam in kept if beam.tail[-1] == END]
         beams = [beam for beam in kept if beam.tail[-1] != END]
-        if best.tail[-1] == END or not fits(best.tail):
+        if max([*finished, *beams], key=worth) in finished or not fits(best.tail):
             break
     if finished:
-        return max(finished, key=lambda beam: beam.log_probability / len(beam.tail)).tail[:-1]
+        return max(finished, key=worth).tail[:-1]
     # Cut off before the last word, so that no half word is left.
     return best.tail[: max((at for at, t in enumerate(best.tail) if opens_word(t)), default=0)]

@@ -42,14 +42,14 @@ class SegmentState:
     """Whole words, never taken back."""
     delays: list[int] = field(default_factory=list)
     """For each of those words, how many source words had been read."""
+    finished: bool = False
+    """The rest is written. A session may be saved while it still asks for a correction."""
     unsent: str = ""
     tentative: str = ""
     start_time: float | None = None
     end_time: float | None = None
     notes: list[list[str]] = field(default_factory=list)
     """What the policy wants to remember from one word to the next."""
-    translations: list[tuple[str, ...]] = field(default_factory=list)
-    """Those of the last prefixes, newest first, from a translator that gives them whole."""
 
 
 class Segment:
@@ -118,10 +118,13 @@ class Segment:
         for words in (self.state.words, self.state.covered):
             words[-1] = words[-1].removesuffix(",") + mark
 
-    def propose(self, guesses: tuple[str, ...] = ()) -> Asking[list[Continuation]]:
-        """Ask for the next token of the bare prefix, then of each guess."""
+    def propose(
+        self, guesses: tuple[str, ...] = (), rivals: Sequence[Tail] = (), source: str = ""
+    ) -> Asking[list[Continuation]]:
+        """Ask for the next token of the bare prefix, or of `source`, then of each guess."""
+        closed = self.word_closed and not rivals
         return self._ask(
-            Query(self._handle, self.source, self.tokens, guesses, word_closed=self.word_closed)
+            Query(self._handle, source or self.source, self.tokens, guesses, (*rivals,), closed)
         )
 
     def look_ahead(self) -> Asking[Tail]:
@@ -162,6 +165,7 @@ class Segment:
             self.write(token)
         self._show_draft()
         state.unsent += state.shield.take_unwritten()
+        state.finished = True
 
     def translate_afresh(self) -> Asking[str]:
         """How the whole would be translated if nothing had been written."""
@@ -201,7 +205,8 @@ class Segment:
                 Query(handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final)
             )
 
-        return search(ask, lambda tail: self._fits(self.tokens + tail), width)
+        owed = len(source) - sum(map(len, self.tokens))
+        return search(ask, lambda tail: self._fits(self.tokens + tail), width, owed)
 
     def _ask(self, query: Query) -> Asking[list[Continuation]]:
         continuations = yield query

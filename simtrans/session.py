@@ -96,7 +96,8 @@ class Session:
             yield from self.policy.write(segment, state.lag_excess)
             state.closing = self._is_stuck(segment)
         if state.closing:
-            yield from segment.finish()
+            if not segment.state.finished:
+                yield from segment.finish()
             languages = self.direction.language, self.direction.target_language
             yield from correct_negation(segment, *languages)
             state.lag_excess = self.policy.review(segment, state.lag_excess)

@@ -7,7 +7,7 @@ from typing import Final, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from simtrans.errors import SimtransError
-from simtrans.messages import Adjust, Settings, Update
+from simtrans.messages import MAX_LAG, Adjust, Settings, Update
 from simtrans.segment import SegmentState
 from simtrans.transcript.boundaries import MAX_SEGMENT_CHARACTERS, MAX_SEGMENT_WORDS
 from simtrans.transcript.intake import IntakeState
@@ -64,6 +64,8 @@ class SessionState:
             len(segment.words) == len(segment.covered) <= MAX_SEGMENT_WORDS
             and sum(map(len, segment.covered)) <= 3 * MAX_SEGMENT_CHARACTERS
             and len(segment.tokens) <= 5 * MAX_SEGMENT_CHARACTERS
+            and len(segment.notes) <= MAX_LAG
+            and all(sum(map(len, note)) <= 6 * MAX_SEGMENT_CHARACTERS for note in segment.notes)
             and len(self.intake.held) <= 2 * MAX_SEGMENT_WORDS
             and all([*segment.words, *(word.text for word in words)])
             and 0 <= self.utterance.taken <= len(self.utterance.words)

@@ -148,3 +148,21 @@ def test_a_translator_that_exits_ends_only_its_session(shouting):
     with pytest.raises((RuntimeError, SimtransError)):
         say(shouting.engine, session, [Words("Hallo.")])
     assert "".join(shouting.translate("Hallo.")) == "HALLO."
+
+
+def test_a_session_saved_at_any_step_of_a_correction_says_everything_once():
+    def forgetful(text):
+        return "We do not agree." if "nicht" in text else "We agree with the"
+
+    engine = Interpreter(forgetful).engine
+    session = engine.open(Settings(policy="monotone"))
+    before = say(engine, session, [Words("Wir stimmen dem Plan")])
+    session.send(Words("nicht zu."))
+    session.send(Flush())
+    saved = []
+    while session.busy:
+        saved.append(session.save())
+        engine.step()
+    whole = before + "".join(update.text for update in session.take_updates())
+    assert whole.count("not") == 1
+    assert {before + say(engine, engine.restore(each), [Words("")]) for each in saved} == {whole}

@@ -32,7 +32,7 @@ spec:
               valueFrom:
                 secretKeyRef: { name: simtrans, key: token }
             - { name: SIMTRANS_DRAIN_SECONDS, value: "20" }
-            # Set this from benchmarks/capacity.py on your machines.
+            # Set this from benchmarks/serving/capacity.py on your machines.
             - { name: SIMTRANS_MAX_SESSIONS, value: "8" }
             # torch would start a thread for each of the machine's cores.
             - { name: OMP_NUM_THREADS, value: "2" }

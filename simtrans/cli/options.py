@@ -2,7 +2,13 @@
 
 import atexit
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    Namespace,
+    _ActionsContainer,
+    _SubParsersAction,
+)
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, TypeAlias
 
@@ -27,9 +33,13 @@ def add_model_options(parser: ArgumentParser, *, source_is_file: bool = False) -
         help="a hub name, a folder, libretranslate:URL, openai:URL or python:module:function "
         "(default: Helsinki-NLP/opus-mt-de-en, or else google/flan-t5-base)",
     )
-    group.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
-    group.add_argument("--predictor", type=Path, metavar="DIR", help="from `train predictor`")
+    add_device_option(group)
+    group.add_argument("--predictor", type=Path, metavar="PATH", help="from `train predictor`")
     group.add_argument("--policy-file", type=Path, metavar="FILE", help="from `train policy`")
+
+
+def add_device_option(options: _ActionsContainer) -> None:
+    options.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
 
 
 def add_server_option(parser: ArgumentParser) -> None:

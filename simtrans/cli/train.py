@@ -5,6 +5,7 @@ from pathlib import Path
 
 from simtrans.cli.options import (
     Commands,
+    add_device_option,
     add_model_options,
     chosen_pair,
     load_interpreter,
@@ -12,28 +13,47 @@ from simtrans.cli.options import (
 )
 from simtrans.errors import SimtransError
 
+# Named here, so that the help need not wait for torch.
+METHODS = ("searn", "dagger", "v-dagger", "lols", "cloning")
+REWARDS = ("quality-lag", "latency-bleu")
+
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("train", help="train a predictor, policy or punctuator on text")
     kinds = parser.add_subparsers(required=True, metavar="KIND")
 
     predictor = kinds.add_parser("predictor", help="the verb and next-word models")
-    _add_shared_options(predictor, "DIR")
+    _add_shared_options(predictor)
+    predictor.add_argument("--epochs", type=positive_integer, default=2, help="default: 2")
+    predictor.add_argument(
+        "--kenlm", action="store_true", help="write a folder of n-gram models instead"
+    )
+    add_device_option(predictor)
     predictor.add_argument("--sentences", type=positive_integer, help="default: all")
     predictor.set_defaults(run=_train_predictor)
 
     punctuator = kinds.add_parser("punctuator", help="restores case and punctuation in speech")
-    _add_shared_options(punctuator, "FILE")
+    _add_shared_options(punctuator)
     punctuator.add_argument("--sentences", type=positive_integer, help="default: all")
     punctuator.add_argument("--epochs", type=positive_integer, default=1, help="default: 1")
     punctuator.set_defaults(run=_train_punctuator)
 
-    policy = kinds.add_parser("policy", help="the wait, commit or predict policy, with SEARN")
-    _add_shared_options(policy, "FILE")
-    for name, default in (("--sentences", 2000), ("--rounds", 4)):
+    policy = kinds.add_parser("policy", help="the wait, commit or predict policy")
+    _add_shared_options(policy)
+    for name, default in (("--sentences", 600), ("--rounds", 4)):
         policy.add_argument(
             name, type=positive_integer, default=default, help=f"default: {default}"
         )
+    for name, choices in (("--method", METHODS), ("--reward", REWARDS)):
+        policy.add_argument(name, choices=choices, default=choices[0], help="default: %(default)s")
+    policy.add_argument(
+        "--references",
+        nargs="+",
+        type=Path,
+        default=[],
+        metavar="FILE",
+        help="a translation of each text, line by line",
+    )
     policy.add_argument("--seed", type=int, default=0)
     policy.add_argument(
         "--calibrate",
@@ -46,9 +66,9 @@ def register(commands: Commands) -> None:
     policy.set_defaults(run=_train_policy)
 
 
-def _add_shared_options(parser: ArgumentParser, output_kind: str) -> None:
+def _add_shared_options(parser: ArgumentParser) -> None:
     parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT", help="one sentence a line")
-    parser.add_argument("--output", required=True, type=Path, metavar=output_kind)
+    parser.add_argument("--output", required=True, type=Path, metavar="PATH")
     parser.add_argument("--overwrite", action="store_true", help="replace an existing output")
     parser.add_argument(
         "--work", type=Path, default="work", metavar="DIR", help="checkpoints (default: work)"
@@ -63,9 +83,14 @@ def _prepare_output(arguments: Namespace) -> None:
 
 def _train_predictor(arguments: Namespace) -> None:
     _prepare_output(arguments)
-    from simtrans.training.predictor import train_predictor
+    from simtrans.devices import choose_device
+    from simtrans.training.predictor import train_kenlm_predictor, train_predictor
 
-    train_predictor(arguments.texts, arguments.output, arguments.work, arguments.sentences)
+    job = arguments.texts, arguments.output, arguments.work, arguments.sentences
+    if arguments.kenlm:
+        train_kenlm_predictor(*job)
+    else:
+        train_predictor(*job, arguments.epochs, choose_device(arguments.device))
 
 
 def _train_punctuator(arguments: Namespace) -> None:
@@ -81,20 +106,20 @@ def _train_punctuator(arguments: Namespace) -> None:
 def _train_policy(arguments: Namespace) -> None:
     _prepare_output(arguments)
     from simtrans.language import Language
+    from simtrans.training import imitation, rewards
     from simtrans.training.calibration import CALIBRATION_SENTENCES, calibrate
-    from simtrans.training.searn import Searn
+    from simtrans.training.policy import training_graph
     from simtrans.training.sentences import sample_sentences
+    from simtrans.training.surveying import survey_all
 
-    language, seed = Language.load(chosen_pair(arguments).codes[0]), arguments.seed
-    sentences = sample_sentences(arguments.texts, arguments.sentences, language, seed)
-    held_to = sample_sentences(
-        arguments.calibrate or arguments.texts,
-        min(CALIBRATION_SENTENCES, len(sentences)),
-        language,
-        seed + 1,
-    )
+    source, target = map(Language.load, chosen_pair(arguments).codes)
+    texts, seed, work = arguments.texts, arguments.seed, arguments.work
+    sentences = sample_sentences(texts, arguments.sentences, source, seed, arguments.references)
+    count = min(CALIBRATION_SENTENCES, len(sentences))
+    held_to = sample_sentences(arguments.calibrate or texts, count, source, seed + 1)
     models = load_interpreter(arguments)
-    searn = Searn(models.engine, models.predictor, models.device, arguments.work, seed)
-    network = searn.train(sentences, arguments.rounds)
-    trained = calibrate(models.engine, models.predictor, network, held_to, arguments.work)
-    trained.save(arguments.output)
+    lattices = survey_all(models.engine, models.predictor, list(sentences), work)
+    reward = rewards.REWARDS[arguments.reward]
+    graph = training_graph(lattices, list(sentences.values()), reward, target, models.device)
+    network = imitation.imitate(graph, imitation.METHODS[arguments.method], arguments.rounds, seed)
+    calibrate(models.engine, models.predictor, network, list(held_to), work).save(arguments.output)

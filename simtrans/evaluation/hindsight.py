@@ -1,21 +1,19 @@
-"""The oracle that the policy is trained to imitate, as a system that can be evaluated."""
+"""The hindsight oracle, as a system that can be evaluated."""
 
 from collections.abc import Iterator, Mapping
-from random import Random
 
-from simtrans.asking import Asking
+from simtrans.asking import Asking, Call
 from simtrans.driver import Script, play
 from simtrans.evaluation.local import LocalSystem
 from simtrans.evaluation.takes import Speech, Take
 from simtrans.messages import Settings
 from simtrans.policy.base import Policy
+from simtrans.policy.evidence import gather
 from simtrans.policy.fixed import Batch
+from simtrans.predict.base import Predictor
 from simtrans.segment import Segment
 from simtrans.stream import word_by_word
-from simtrans.training.oracle import RollIn
-
-# Waiting is all but free, so only a token without regret is written.
-LOG_PRICE = -16.0
+from simtrans.translators.base import Handle, Query
 
 
 class _Rehearsal(Batch):
@@ -29,17 +27,30 @@ class _Rehearsal(Batch):
         return lag_excess
 
 
-class _InTurn(Policy):
-    """One policy for each segment."""
-
-    def __init__(self, policies: list[Policy]) -> None:
-        self._policies = policies
+class _Oracle(Policy):
+    def __init__(self, predictor: Predictor, sources: list[str]) -> None:
+        self._predictor = predictor
+        self._sources = sources
+        """The whole of each segment that is still to be finished."""
+        self._handle = Handle()
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
-        return self._policies[0].write(segment, lag_excess)
+        guesses = yield Call(self._predictor.guess, segment.state.words)
+        while True:
+            (evidence,) = yield from gather(segment, guesses)
+            closed = segment.word_closed
+            (best,) = yield Query(
+                self._handle, self._sources[0], segment.tokens, word_closed=closed, final=True
+            )
+            if not (
+                best.token in evidence.candidates.values() and segment.has_room_for(best.token)
+            ):
+                break
+            segment.write(best.token)
+        segment.wait(best.token)
 
     def review(self, segment: Segment, lag_excess: float) -> float:
-        del self._policies[0]
+        del self._sources[0]
         return lag_excess
 
 
@@ -63,10 +74,4 @@ class OracleSystem(LocalSystem):
         return super().speak(settings, speeches)
 
     def make_policy(self, settings: Settings, speech: Speech) -> Policy:
-        predictor, network = self.interpreter.predictor, self.interpreter.trained.network
-        return _InTurn(
-            [
-                RollIn(predictor, network, LOG_PRICE, source, 1.0, Random(0))
-                for source in self._rehearsals[speech].sources
-            ]
-        )
+        return _Oracle(self.interpreter.predictor, self._rehearsals[speech].sources)

@@ -36,7 +36,7 @@ class LocalSystem(System):
         self._catalog = Catalog(guesser, interpreter.trained)
         self._learned_models = {
             "policy-file": _digest(interpreter.policy_file),
-            "predictor": _digest(interpreter.predictor_folder),
+            "predictor": _digest(interpreter.predictor_path),
         }
 
     def resolve(self, settings: Settings) -> Settings:

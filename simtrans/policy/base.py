@@ -13,8 +13,12 @@ class Policy(ABC):
     """Holds no state of its own: what it must remember goes into the segment's notes."""
 
     lag: float | None = None
-    max_stall: float = inf
-    """After so many words without output, the segment is ended."""
+    bounds_stalls = False
+
+    @property
+    def max_stall(self) -> float:
+        """After so many words without output, the segment is ended."""
+        return max(MAX_STALL, 2 * (self.lag or 0)) if self.bounds_stalls else inf
 
     @abstractmethod
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:

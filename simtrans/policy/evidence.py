@@ -1,12 +1,18 @@
 """What the learned policy knows when it decides on one token."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
+from simtrans.asking import Asking
 from simtrans.predict.base import Guesses
+from simtrans.segment import Segment
 from simtrans.translators.base import END, Continuation, opens_word
 
-REMEMBERED_TRANSLATIONS = 2
+EARLIER_PREFIXES = 2
+
+Tokens = tuple[str, ...]
 
 
 class Action(IntEnum):
@@ -18,27 +24,22 @@ class Action(IntEnum):
     WAIT = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
     source: tuple[str, ...]
-    written: tuple[str, ...]
-    word_closed: bool
+    written: Tokens
     guesses: Guesses
-    continuations: tuple[Continuation, ...]
-    """Of the bare prefix, the guessed next word and the guessed verb."""
-    passed_over: tuple[tuple[str, ...], ...]
-    """The hypotheses' tokens at each earlier wait before this token, oldest first."""
-    written_now: int
-    """Tokens written since the last source word."""
-    earlier: tuple[tuple[str, ...], ...] = ()
-    """The whole translations of the last shorter prefixes, newest first, if there were any."""
+    continuations: tuple[Continuation, ...] = ()
+    """Of the bare prefix, the guessed next word and the guessed verb, once they are asked for."""
+    earlier: tuple[Tokens, ...] = ()
+    """What the last shorter prefixes had still to say, if translations come whole."""
 
-    @property
+    @cached_property
     def backlog(self) -> int:
         """Words read less words begun."""
         return len(self.source) - sum(map(opens_word, self.written))
 
-    @property
+    @cached_property
     def candidates(self) -> dict[Action, str]:
         """The distinct tokens on offer. A guess is credited only with one that commit lacks."""
         offers: dict[str, Action] = {}
@@ -47,3 +48,30 @@ class Evidence:
             if action == Action.COMMIT or continuation.probabilities:
                 offers.setdefault(continuation.token, action)
         return {action: token for token, action in offers.items() if token != END}
+
+
+def gather(
+    segment: Segment, guesses: Guesses, rivals: Sequence[Tokens] = ()
+) -> Asking[list[Evidence]]:
+    """The evidence for the segment's next token, and for that after each rival output."""
+    outputs = [segment.tokens, *rivals]
+    answers = yield from segment.propose((guesses.next_word, guesses.verb), rivals)
+    earlier = []
+    # Those translations are cached, and stand in for the probabilities that are missing.
+    if any(answer.rest for answer in answers):
+        for (source,) in segment.state.notes:
+            earlier.append((yield from segment.propose((), rivals, source)))
+    return [
+        Evidence(
+            tuple(segment.state.covered),
+            output,
+            guesses,
+            tuple(answers[3 * at : 3 * at + 3]),
+            tuple(continuations[at].rest for continuations in earlier),
+        )
+        for at, output in enumerate(outputs)
+    ]
+
+
+def remember_prefix(segment: Segment) -> None:
+    segment.state.notes = [[segment.source], *segment.state.notes][:EARLIER_PREFIXES]

@@ -5,7 +5,8 @@ from itertools import combinations
 from math import log, log1p
 
 from simtrans.alignment import common_length, has_letters
-from simtrans.policy.evidence import REMEMBERED_TRANSLATIONS, Evidence
+from simtrans.policy.evidence import EARLIER_PREFIXES, Evidence
+from simtrans.predict.base import WORD_CLASSES, Outlook
 from simtrans.translators.base import END, opens_word
 
 Features = dict[str, float]
@@ -13,19 +14,49 @@ Features = dict[str, float]
 _HYPOTHESES = ("bare", "next", "verb")
 _STOPS = (END, ".", "!", "?", '."')
 _CHARACTERS_PER_WORD = 6
+_NO_OUTLOOK = Outlook(0.2, 0.0, 0.0, 0.1, 0.1, 0.2, (0.0,) * len(WORD_CLASSES))
+
+
+def describe_progress(evidence: Evidence) -> Features:
+    """What is known before the translator is asked."""
+    source, written, guesses = evidence.source, evidence.written, evidence.guesses
+    last, outlook = source[-1], guesses.outlook or _NO_OUTLOOK
+    unwritten = len(" ".join(source)) - sum(map(len, written))
+    since_comma = next((n for n, word in enumerate(reversed(source)) if word.endswith(",")), None)
+    clause_length = len(source) if since_comma is None else since_comma
+    return {
+        "read": log(len(source)),
+        "written": log1p(len(written)),
+        "backlog": min(max(evidence.backlog, -4), 10),
+        "character_backlog": min(max(unwritten / _CHARACTERS_PER_WORD, -4), 14),
+        "after_punctuation": not has_letters("".join(written[-1:])),
+        "last_closes_clause": last.endswith((",", ";", ":")),
+        "last_capitalised": last[0].isupper(),
+        "last_has_digit": any(map(str.isdigit, last)),
+        "last_length": log(len(last)),
+        "clause_length": log1p(clause_length),
+        "in_later_clause": since_comma is not None,
+        "writing_earlier_clause": min(max(evidence.backlog - clause_length, -4), 4),
+        "verb_probability": guesses.verb_probability,
+        "next_word_probability": guesses.next_word_probability,
+        "verb_pending": outlook.verb_pending,
+        "particle_pending": outlook.particle_pending,
+        "negation_pending": outlook.negation_pending,
+        "clause_end": outlook.clause_end,
+        "verb_near": outlook.verb_near,
+        "end_near": outlook.end_near,
+        **dict(zip(WORD_CLASSES, outlook.word_classes, strict=True)),
+    }
 
 
 def describe(evidence: Evidence) -> list[Features]:
-    """One description for each of `evidence.candidates`.
-
-    New features go last, since a stored classifier reads as many as it was trained on.
-    """
+    """One description for each of `evidence.candidates`. Each begins with the progress."""
     odds = dict(
         zip(_HYPOTHESES, (each.distribution for each in evidence.continuations), strict=True)
     )
-    shared = _consensus(odds) | _progress(evidence)
+    shared = describe_progress(evidence) | _consensus(odds)
     shared["text_only"] = evidence.continuations[0].probabilities is None
-    stability = _stability(evidence)
+    stability = _stability(evidence) if evidence.continuations[0].rest else _NO_STABILITY
     return [
         shared | _support(token, odds) | _shape(token, evidence) | stability
         for token in evidence.candidates.values()
@@ -67,38 +98,8 @@ def _support(token: str, odds: Mapping[str, Mapping[str, float]]) -> Features:
     return features
 
 
-def _progress(evidence: Evidence) -> Features:
-    source, guesses = evidence.source, evidence.guesses
-    last = source[-1]
-    unwritten = len(" ".join(source)) - sum(map(len, evidence.written))
-    since_comma = next((n for n, word in enumerate(reversed(source)) if word.endswith(",")), None)
-    clause_length = len(source) if since_comma is None else since_comma
-    return {
-        "read": log(len(source)),
-        "written": log1p(len(evidence.written)),
-        "backlog": min(max(evidence.backlog, -4), 12),
-        "character_backlog": min(max(unwritten / _CHARACTERS_PER_WORD, -4), 16),
-        "waits": log1p(len(evidence.passed_over)),
-        "written_now": log1p(evidence.written_now),
-        "word_closed": evidence.word_closed,
-        "after_punctuation": not has_letters("".join(evidence.written[-1:])),
-        "last_closes_clause": last.endswith((",", ";", ":")),
-        "last_capitalised": last[0].isupper(),
-        "last_has_digit": any(map(str.isdigit, last)),
-        "last_length": log(len(last)),
-        "clause_length": log1p(clause_length),
-        "in_later_clause": since_comma is not None,
-        "writing_earlier_clause": min(max(evidence.backlog - clause_length, -4), 4),
-        "verb_pending": guesses.verb_pending,
-        "verb_probability": guesses.verb_probability,
-        "next_word_probability": guesses.next_word_probability,
-        "clause_end": guesses.clause_end,
-    }
-
-
 def _shape(token: str, evidence: Evidence) -> Features:
     text = token.strip()
-    earlier = evidence.passed_over[-1] if evidence.passed_over else ()
     is_copied = len(text) > 1 and text in " ".join(evidence.source)
     return {
         "opens_word": opens_word(token),
@@ -111,27 +112,26 @@ def _shape(token: str, evidence: Evidence) -> Features:
         "copied": is_copied,
         "copied_from_last": is_copied and text in evidence.source[-1],
         "repeated": token in evidence.written[-8:],
-        "bare_before": token in earlier[:1],
-        "votes_before": earlier.count(token),
-        "times_proposed": log1p(sum(tokens[0] == token for tokens in evidence.passed_over)),
     }
 
 
 def _stability(evidence: Evidence) -> Features:
     """What whole translations tell in place of probabilities: how far the others go along."""
     rest, *guessed = (each.rest for each in evidence.continuations)
-    written = evidence.written
-    earlier = [*evidence.earlier, *[()] * REMEMBERED_TRANSLATIONS][:REMEMBERED_TRANSLATIONS]
-    others = [*guessed, *(each[common_length(each, written) :] for each in earlier)]
-    words = sum(map(opens_word, (*written, *rest)))
+    earlier = [*evidence.earlier, *[()] * EARLIER_PREFIXES][:EARLIER_PREFIXES]
+    words = sum(map(opens_word, (*evidence.written, *rest)))
     features = {
         "unsaid": min(len(rest), 10),
         "last_unsaid": len(rest) <= 2,
-        "length_ratio": log(words / len(evidence.source)) if rest else 0.0,
+        "length_ratio": log(max(words, 1) / len(evidence.source)),
     }
-    for number, other in enumerate(others):
+    for number, other in enumerate([*guessed, *earlier]):
+        features[f"other_{number}_agrees"] = rest[:1] == other[:1]
         features[f"other_{number}_run"] = log1p(common_length(rest, other))
-        features[f"other_{number}_near"] = bool(rest) and rest[0] in other[:3]
-        features[f"other_{number}_has"] = bool(rest) and rest[0] in other
-        features[f"other_{number}_overlap"] = len({*rest[:4]} & {*other}) / max(len(rest[:4]), 1)
+        features[f"other_{number}_near"] = rest[0] in other[:3]
+        features[f"other_{number}_has"] = rest[0] in other
+        features[f"other_{number}_overlap"] = len({*rest[:4]} & {*other}) / len(rest[:4])
     return features
+
+
+_NO_STABILITY = {str(number): 0.0 for number in range(3 + 5 * (2 + EARLIER_PREFIXES))}

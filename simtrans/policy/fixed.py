@@ -5,7 +5,7 @@ from itertools import chain
 
 from simtrans.alignment import common_length, has_letters
 from simtrans.asking import Asking
-from simtrans.policy.base import MAX_STALL, Policy
+from simtrans.policy.base import Policy
 from simtrans.segment import Segment
 from simtrans.translators.base import END, opens_word, split_into_words
 
@@ -19,10 +19,10 @@ class WaitK(Policy):
     """Stays `lag` words behind."""
 
     lag: int
+    bounds_stalls = True
 
     def __init__(self, lag: int = 3) -> None:
         self.lag = lag
-        self.max_stall = max(MAX_STALL, 2 * lag)
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
         allowed = segment.read - self.lag + 1

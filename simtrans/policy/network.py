@@ -1,20 +1,37 @@
-"""The cost-sensitive classifier: it estimates the regret of writing each candidate token."""
+"""The cost-sensitive classifiers: which token would cost least, and is it cheaper than waiting?"""
 
 from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from simtrans.alignment import fold
-from simtrans.policy.evidence import Evidence
-from simtrans.policy.features import describe
+from simtrans.policy.evidence import Action, Evidence
+from simtrans.policy.features import Features, describe, describe_progress
 
 HIDDEN = 96
-WORD_BUCKETS = 2048
+WORD_BUCKETS = 4096
 WORD_WIDTH = 8
 WORD_SLOTS = 3
+LEAST_SLOPE = 0.5
+"""Whatever was learned, a price far enough out decides alone."""
+LEAST_CHANCE_TO_WRITE = 0.15
+"""Below this, the translator is not asked."""
+
+
+class Inputs(NamedTuple):
+    features: Tensor  # [rows, features]
+    words: Tensor  # [rows, WORD_SLOTS], hashed
+
+
+class Question(NamedTuple):
+    evidence: Evidence
+    log_price: float
+    """Of waiting."""
 
 
 class Classifier(nn.Module):
@@ -34,20 +51,19 @@ class Classifier(nn.Module):
             nn.Dropout(0.1),
             nn.Linear(HIDDEN, HIDDEN),
             nn.SiLU(),
-            nn.Linear(HIDDEN, 1),
+            nn.Linear(HIDDEN, 3),
         )
 
-    def forward(self, features: Tensor, words: Tensor) -> Tensor:
-        """Give the logit of each candidate's regret."""
-        embedded = nn.functional.dropout1d(self.words(words), 0.2, self.training)
-        known = features[:, : len(self.mean)]
-        inputs = torch.cat([(known - self.mean) / self.deviation, embedded.flatten(1)], dim=1)
-        logits: Tensor = self.layers(inputs)[:, 0]
-        return logits
+    def forward(self, inputs: Inputs, log_prices: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits of each token's cost [rows], and of writing it at each price [rows, prices]."""
+        embedded = nn.functional.dropout1d(self.words(inputs.words), 0.3, self.training)
+        features = (inputs.features - self.mean) / self.deviation
+        cost, offset, slope = self.layers(torch.cat([features, embedded.flatten(1)], 1)).split(1, 1)
+        return cost[:, 0], offset + (LEAST_SLOPE + nn.functional.softplus(slope)) * log_prices
 
 
-class RegretNetwork(nn.Module):
-    """SEARN's interpolation of one classifier for each round."""
+class Mixture(nn.Module):
+    """SEARN's interpolation of classifiers. The other learners have one."""
 
     shares: Tensor
 
@@ -55,34 +71,65 @@ class RegretNetwork(nn.Module):
         super().__init__()
         self.classifiers = nn.ModuleList(classifiers)
         self.register_buffer("shares", torch.tensor(shares) / sum(shares))
-        self.eval()
+        self.to(classifiers[0].mean.device).eval()
 
-    @torch.inference_mode()
-    def forward(self, batch: Sequence[Evidence]) -> list[list[float]]:
-        """The regret, from 0 to 1, of each candidate of each decision."""
-        inputs = encode(batch, self.shares.device)
-        estimates = torch.stack([classifier(*inputs) for classifier in self.classifiers])
-        regrets = iter((self.shares @ estimates.sigmoid()).tolist())
-        return [list(islice(regrets, len(evidence.candidates))) for evidence in batch]
+    @torch.no_grad()
+    def forward(self, inputs: Inputs, log_prices: Tensor) -> tuple[Tensor, Tensor]:
+        """Each token's cost, from 0 to 1, and the probability that writing it beats waiting."""
+        outputs = [classifier(inputs, log_prices) for classifier in self.classifiers]
+        costs, chances = (
+            torch.stack(logits, -1).sigmoid() for logits in zip(*outputs, strict=True)
+        )
+        return costs @ self.shares, chances @ self.shares
 
 
-def encode(batch: Sequence[Evidence], device: torch.device) -> tuple[Tensor, Tensor]:
-    """Give features [candidates, features] and hashed words [candidates, WORD_SLOTS]."""
-    features = [list(row.values()) for evidence in batch for row in describe(evidence)]
-    words = [
-        [
-            _bucket("token" + token.lower()),
-            _bucket("written" + "".join(evidence.written[-1:]).lower()),
-            _bucket("read" + fold(evidence.source[-1])[-3:]),
-        ]
-        for evidence in batch
-        for token in evidence.candidates.values()
+class PolicyNetwork(nn.Module):
+    def __init__(self, chooser: Mixture, gate: Mixture) -> None:
+        super().__init__()
+        self.chooser = chooser
+        self.gate = gate
+        """Foresees the chooser's answer from the source alone."""
+
+    def choose(self, questions: Sequence[Question]) -> list[Action]:
+        """Each question's evidence must have a candidate."""
+        inputs = encode([evidence for evidence, _ in questions], self.gate.shares.device)
+        prices = [[price] for evidence, price in questions for _ in evidence.candidates]
+        costs, chances = self.chooser(inputs, inputs.features.new_tensor(prices))
+        rows = zip(costs.tolist(), chances[:, 0].tolist(), strict=True)
+        actions = []
+        for evidence, _ in questions:
+            offers = zip(islice(rows, len(evidence.candidates)), evidence.candidates, strict=True)
+            (_, chance), action = min(offers)
+            actions.append(action if chance > 0.5 else Action.WAIT)
+        return actions
+
+    def may_write(self, questions: Sequence[Question]) -> list[bool]:
+        inputs = encode_progress([evidence for evidence, _ in questions], self.gate.shares.device)
+        prices = inputs.features.new_tensor([[price] for _, price in questions])
+        return list((self.gate(inputs, prices)[1][:, 0] > LEAST_CHANCE_TO_WRITE).tolist())
+
+
+def encode(batch: Sequence[Evidence], device: torch.device) -> Inputs:
+    """One row for each candidate."""
+    features = [row for evidence in batch for row in describe(evidence)]
+    words = [_words(each, token) for each in batch for token in each.candidates.values()]
+    return _inputs(features, words, device)
+
+
+def encode_progress(batch: Sequence[Evidence], device: torch.device) -> Inputs:
+    words = [_words(each, "".join(each.source[-2:-1])) for each in batch]
+    return _inputs(list(map(describe_progress, batch)), words, device)
+
+
+def _inputs(features: list[Features], words: list[list[int]], device: torch.device) -> Inputs:
+    values = np.array([list(row.values()) for row in features], dtype=np.float32)
+    return Inputs(torch.from_numpy(values).to(device), torch.tensor(words, device=device))
+
+
+def _words(evidence: Evidence, token: str) -> list[int]:
+    slots = [
+        "token" + token.lower(),
+        "written" + "".join(evidence.written[-1:]).lower(),
+        "read" + fold(evidence.source[-1])[-4:],
     ]
-    return (
-        torch.tensor(features, dtype=torch.float32, device=device),
-        torch.tensor(words, device=device),
-    )
-
-
-def _bucket(text: str) -> int:
-    return crc32(text.encode()) % WORD_BUCKETS
+    return [crc32(text.encode()) % WORD_BUCKETS for text in slots]

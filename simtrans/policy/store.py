@@ -6,15 +6,16 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from simtrans.policy.network import Classifier, RegretNetwork
+from simtrans.errors import SimtransError
+from simtrans.policy.network import Classifier, Mixture, PolicyNetwork
 from simtrans.weights import load_weights, save_weights
 
-FORMAT = "simtrans-policy-1"
+FORMAT = "simtrans-policy-2"
 
 
 @dataclass(frozen=True)
 class TrainedPolicy:
-    network: RegretNetwork
+    network: PolicyNetwork
     lags: list[float]
     """Rising; each was measured at the price in the same place."""
     log_prices: list[float]
@@ -29,9 +30,16 @@ class TrainedPolicy:
     @classmethod
     def load(cls, path: Path, device: torch.device) -> "TrainedPolicy":
         tensors = load_weights(path, FORMAT)
-        lags, log_prices = tensors.pop("prices").tolist()
-        shares = tensors["shares"].tolist()
-        features = len(tensors["classifiers.0.mean"])
-        network = RegretNetwork([Classifier(features) for _ in shares], shares)
-        network.load_state_dict(tensors)
+
+        def blank(name: str) -> Mixture:
+            shares = tensors[f"{name}.shares"].tolist()
+            features = len(tensors[f"{name}.classifiers.0.mean"])
+            return Mixture([Classifier(features) for _ in shares], shares)
+
+        try:
+            lags, log_prices = tensors.pop("prices").tolist()
+            network = PolicyNetwork(blank("chooser"), blank("gate"))
+            network.load_state_dict(tensors)
+        except (KeyError, ValueError, RuntimeError) as error:
+            raise SimtransError(f"the policy {path} is damaged") from error
         return cls(network.to(device), lags, log_prices)

@@ -4,6 +4,41 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+WORD_CLASSES = (
+    "other",
+    "determiner",
+    "preposition",
+    "attribute",
+    "noun",
+    "name",
+    "pronoun",
+    "adverb",
+    "conjunction",
+    "subordinator",
+    "auxiliary",
+    "finite verb",
+    "non-finite verb",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """What the sentence still owes. Each is a probability, unless it says otherwise."""
+
+    verb_pending: float
+    """That the current clause still has a final verb or particle to come."""
+    particle_pending: float
+    """That it is a separable particle."""
+    negation_pending: float
+    clause_end: float
+    """That a comma or the end of the sentence comes next."""
+    verb_near: float
+    """That a final verb comes within two words."""
+    end_near: float
+    """That the sentence ends within three words."""
+    word_classes: tuple[float, ...]
+    """Of the last word, for each of `WORD_CLASSES`."""
+
 
 @dataclass(frozen=True, slots=True)
 class Guesses:
@@ -14,10 +49,12 @@ class Guesses:
     verb: str
     """The verb or particle that would end the current clause."""
     verb_probability: float
-    verb_pending: float
-    """The probability that the current clause still has a final verb or particle to come."""
-    clause_end: float
-    """The probability that a comma or the end of the sentence comes next."""
+    outlook: Outlook | None = None
+    """None in a language without a trained predictor."""
+
+    @property
+    def verb_pending(self) -> float:
+        return self.outlook.verb_pending if self.outlook else 0.0
 
 
 class Predictor(Protocol):

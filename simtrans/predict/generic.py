@@ -11,9 +11,7 @@ class GenericPredictor:
     def __init__(self, continuations: tuple[str, str]) -> None:
         next_word, verb = continuations
         # Low odds, as the trained predictor gives them when it knows little.
-        self._guesses = Guesses(
-            next_word, 0.1, verb, verb_probability=0.02, verb_pending=0.2, clause_end=0.1
-        )
+        self._guesses = Guesses(next_word, 0.1, verb, verb_probability=0.02)
 
     def guess(self, prefixes: Sequence[Sequence[str]]) -> list[Guesses]:
         return [self._guesses] * len(prefixes)

@@ -1,4 +1,4 @@
-"""The layout of a trained predictor's folder."""
+"""The layout of a KenLM predictor's folder."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -6,13 +6,12 @@ from pathlib import Path
 
 from simtrans.errors import SimtransError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST_FILE = "manifest.json"
-NETWORK_FILE = "clause-network.npz"
 NEXT_WORD_FILE = "next-word.arpa"
 SUCCESSORS_FILE = "successors.tsv"
 VERBS_FOLDER = "verbs"
-RETRAIN_HINT = "build one with `simtrans train predictor`"
+RETRAIN_HINT = "build one with `simtrans train predictor --kenlm`"
 
 
 def verb_model_path(folder: Path, rank: int) -> Path:
@@ -27,7 +26,6 @@ class Manifest:
     """The clauses that each verb ended in training, commonest first."""
     subordinators: list[str]
     verb_symbols: list[str]
-    network_symbols: list[str]
     next_word_symbols: list[str]
 
     def write(self, folder: Path) -> None:

@@ -1,7 +1,7 @@
 """The verb model of Grissom II et al. (2014): an n-gram model for each verb, and a prior."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,21 +9,8 @@ from numpy.typing import NDArray
 
 from simtrans.predict.arpa import load_arpa
 from simtrans.predict.manifest import Manifest, verb_model_path
-from simtrans.predict.tokens import is_word
+from simtrans.predict.tokens import open_clause
 from simtrans.predict.vocabulary import Vocabulary
-
-MAX_CLAUSE_WORDS = 12
-
-
-def open_clause(tokens: Sequence[str], subordinators: Collection[str]) -> Sequence[str]:
-    """The last words, back to a punctuation mark or a word such as *weil*."""
-    recent = tokens[-MAX_CLAUSE_WORDS:]
-    for position in reversed(range(len(recent))):
-        if not is_word(recent[position]):
-            return recent[position + 1 :]
-        if recent[position].lower() in subordinators:
-            return recent[position:]
-    return recent
 
 
 class VerbModel:

@@ -26,7 +26,7 @@ def bind(config: Config) -> tuple[socket.socket, RpcServer]:
     try:
         listener = socket.create_server((config.host, config.port), family=family)
         rpc = RpcServer(config)
-    except (OSError, OverflowError, RuntimeError) as error:
+    except (OSError, RuntimeError) as error:
         raise SimtransError(f"cannot listen on {config.host}: {error}", "unavailable") from error
     # Inherited by each connection; without it a short update can wait 40 ms for the last one's ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

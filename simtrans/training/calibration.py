@@ -12,22 +12,20 @@ from simtrans.engine import Engine
 from simtrans.journal import journaled
 from simtrans.latency import laal, word_delays
 from simtrans.messages import MAX_LAG, Settings
-from simtrans.policy.learned import LearnedPolicy
-from simtrans.policy.network import RegretNetwork
+from simtrans.policy.learned import ALWAYS_WAIT, NEVER_WAIT, LearnedPolicy
+from simtrans.policy.network import PolicyNetwork
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Predictor
 from simtrans.stream import word_by_word
 
 CALIBRATION_SENTENCES = 120
-LOG_PRICES = (-3.8, -5.2, -6.3, -7.6)
-_NEVER_WAIT = 0.0
-_ALWAYS_WAIT = -16.0
+LOG_PRICES = (1.5, 0.0, -1.5, -3.0)
 
 
 def calibrate(
     engine: Engine,
     predictor: Predictor,
-    network: RegretNetwork,
+    network: PolicyNetwork,
     sentences: Sequence[Sequence[str]],
     work: Path,
 ) -> TrainedPolicy:
@@ -50,5 +48,5 @@ def calibrate(
     lags = np.array(journaled(work, "calibration", identity, len(cases), float, measure))
     means = np.maximum.accumulate(lags.reshape(len(LOG_PRICES), -1).mean(axis=1).clip(0, MAX_LAG))
     return TrainedPolicy(
-        network, [0.0, *means.tolist(), MAX_LAG], [_NEVER_WAIT, *LOG_PRICES, _ALWAYS_WAIT]
+        network, [0.0, *means.tolist(), MAX_LAG], [NEVER_WAIT, *LOG_PRICES, ALWAYS_WAIT]
     )

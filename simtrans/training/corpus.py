@@ -1,6 +1,7 @@
 """The sentences that the predictor and the punctuator are trained on."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,3 +27,10 @@ def sample_lines(texts: Sequence[Path], limit: int | None) -> list[str]:
 
 def sample_tokens(texts: Sequence[Path], limit: int | None) -> list[list[str]]:
     return [tokens for line in sample_lines(texts, limit) if (tokens := split_tokens(line))]
+
+
+def usual_spellings(corpus: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Each word's commonest casing, not counting the capital that opens a sentence."""
+    counts = Counter(token for tokens in corpus for token in tokens[1:])
+    rarest_first = reversed(counts.most_common())
+    return {token.lower(): token for token, _ in rarest_first if token[0].isalpha()}

@@ -1,66 +1,55 @@
-"""Fits one round's classifier to the oracle's regrets."""
+"""Fits a classifier to weighted verdicts on writing against waiting."""
 
-from collections.abc import Iterator, Sequence
-from copy import deepcopy
-from dataclasses import replace
-from math import ceil
-from random import Random
+from dataclasses import dataclass
 
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from simtrans.policy.network import Classifier, encode
-from simtrans.training.oracle import Example
-from simtrans.translators.base import Continuation
+from simtrans.policy.network import Classifier, Inputs
 
-EPOCHS = 6
-BATCH_SIZE = 256
-LEARNING_RATE = 3e-3
-FLATTENED_SHARE = 0.2
-TEXT_ONLY_SHARE = 0.1
+EPOCHS = 3
+BATCH_SIZE = 512
+MIN_UPDATES = 300
+LEARNING_RATE = 4e-3
+TOKEN_COST_WEIGHT = 1.0
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """How much speaks for each choice [rows, prices]."""
+
+    for_writing: Tensor
+    for_waiting: Tensor
+
+    def __add__(self, other: "Verdicts") -> "Verdicts":
+        return Verdicts(self.for_writing + other.for_writing, self.for_waiting + other.for_waiting)
 
 
 def fit_classifier(
-    examples: Sequence[Example], previous: Classifier | None, device: torch.device
+    inputs: Inputs, log_prices: Tensor, verdicts: Verdicts, token_costs: Tensor | None = None
 ) -> Classifier:
-    """Start from the previous round's classifier, so that its sentences are not wasted."""
-    examples = [*examples, *_as_from_other_translators(examples)]
-    features, words = encode([example.evidence for example in examples], device)
-    regrets = torch.tensor([r for example in examples for r in example.regrets], device=device)
-    if previous:
-        classifier = deepcopy(previous)
-    else:
-        classifier = Classifier(features.shape[1]).to(device)
-        classifier.mean.copy_(features.mean(dim=0))
-        classifier.deviation.copy_(features.std(dim=0, correction=0).clamp_min(0.1))
-    optimizer = torch.optim.AdamW(classifier.train().parameters(), weight_decay=0.05)
-    steps = EPOCHS * ceil(len(regrets) / BATCH_SIZE)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, total_steps=steps)
-    for _ in range(EPOCHS):
-        for batch in torch.randperm(len(regrets)).to(device).split(BATCH_SIZE):
-            logits = classifier(features[batch], words[batch])
-            optimizer.zero_grad()
-            binary_cross_entropy_with_logits(logits, regrets[batch]).backward()
-            optimizer.step()
-            schedule.step()
+    """Token costs are known for every row, visited or not, so they steady the hidden layers."""
+    classifier = Classifier(inputs.features.shape[1]).to(log_prices.device)
+    classifier.mean.copy_(inputs.features.mean(dim=0))
+    classifier.deviation.copy_(inputs.features.std(dim=0, correction=0).clamp_min(0.1))
+    # Every price counts alike, though a high one has more at stake.
+    scales = (verdicts.for_writing + verdicts.for_waiting).mean(dim=0).clamp_min(1e-9)
+    for_writing, for_waiting = verdicts.for_writing / scales, verdicts.for_waiting / scales
+    optimizer = torch.optim.AdamW(classifier.parameters(), weight_decay=0.05, fused=True)
+    rows = len(inputs.features)
+    epochs = max(EPOCHS, MIN_UPDATES * min(BATCH_SIZE, rows) // rows)
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(rows).split(BATCH_SIZE)]
+    for number, batch in enumerate(batches):
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * (1 - number / len(batches))
+        costs, writing = classifier(Inputs(*(part[batch] for part in inputs)), log_prices)
+        loss = (
+            for_writing[batch] * softplus(-writing) + for_waiting[batch] * softplus(writing)
+        ).mean()
+        if token_costs is not None:
+            wanted = token_costs[batch].clamp(0, 1)
+            loss += TOKEN_COST_WEIGHT * binary_cross_entropy_with_logits(costs, wanted)
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
     return classifier.eval()
-
-
-def _as_from_other_translators(examples: Sequence[Example]) -> Iterator[Example]:
-    """Copies with flatter probabilities, as label smoothing gives, or with none at all."""
-    random = Random(0)
-    for example in examples:
-        draw = random.random()
-        if draw < FLATTENED_SHARE + TEXT_ONLY_SHARE:
-            mass = random.uniform(0.7, 0.95) if draw < FLATTENED_SHARE else 0.0
-            continuations = tuple(_scaled(each, mass) for each in example.evidence.continuations)
-            yield replace(example, evidence=replace(example.evidence, continuations=continuations))
-
-
-def _scaled(continuation: Continuation, mass: float) -> Continuation:
-    if not continuation.probabilities:
-        return continuation
-    if not mass:
-        return Continuation(continuation.token)
-    scaled = {token: mass * odds for token, odds in continuation.probabilities.items()}
-    return Continuation(continuation.token, scaled)

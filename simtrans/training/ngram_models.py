@@ -1,4 +1,4 @@
-"""Training for the predictor's n-gram models: their vocabularies, orders and pruning."""
+"""Training for the KenLM predictor's n-gram models: their vocabularies, orders and pruning."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -8,10 +8,25 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from simtrans.predict.manifest import NEXT_WORD_FILE, SUCCESSORS_FILE, verb_model_path
+from simtrans.predict.manifest import (
+    MANIFEST_FILE,
+    NEXT_WORD_FILE,
+    SUCCESSORS_FILE,
+    Manifest,
+    verb_model_path,
+)
+from simtrans.predict.tokens import open_clause
 from simtrans.predict.vocabulary import END, START, UNKNOWN, Vocabulary, word_shape
+from simtrans.training.clauses import SUBORDINATORS
+from simtrans.training.corpus import usual_spellings
 from simtrans.training.kneser_ney import BackoffModel, Ngram, estimate
+from simtrans.training.labels import Labelled
 
+VERBS = 100
+VERB_MODEL_WORDS = 2500
+NEXT_WORD_MODEL_WORDS = 20_000
+# A word opens a clause for the verb model if it is tagged as a subordinator this often.
+SUBORDINATOR_SHARE = 0.8
 SHAPES = 150
 VERB_MIN_COUNTS = (3, 3)
 # Most verbs end only a thousand clauses or so; their models lean on all verbs' words.
@@ -22,7 +37,57 @@ SENTENCES_PER_KEPT_NGRAM = 100_000
 SUCCESSORS = (10, 4, 1)
 
 
-def choose_symbols(word_counts: Counter[str], words: int) -> list[str]:
+def train_ngram_models(
+    corpus: Sequence[list[str]], sentences: Sequence[Labelled], output: Path
+) -> None:
+    word_counts = Counter(token.lower() for tokens in corpus for token in tokens)
+    verb_counts = Counter(s.tokens[verb].lower() for s in sentences for verb in s.main_verbs)
+    subordinating = Counter(
+        token.lower()
+        for sentence in sentences
+        for token, tag in zip(sentence.tokens, sentence.tags, strict=True)
+        if tag in SUBORDINATORS
+    )
+    manifest = Manifest(
+        sentences=len(sentences),
+        verb_counts=dict(verb_counts.most_common(VERBS)),
+        subordinators=sorted(
+            word
+            for word, count in subordinating.items()
+            if count >= SUBORDINATOR_SHARE * word_counts[word]
+        ),
+        verb_symbols=_choose_symbols(word_counts, VERB_MODEL_WORDS),
+        next_word_symbols=_choose_symbols(word_counts, NEXT_WORD_MODEL_WORDS),
+    )
+    output.mkdir(parents=True, exist_ok=True)
+    # The manifest goes first and comes last, so that a half-written folder cannot be loaded.
+    (output / MANIFEST_FILE).unlink(missing_ok=True)
+    _train_verb_models(
+        _clauses_by_verb(sentences, manifest), Vocabulary(manifest.verb_symbols), output
+    )
+    _train_next_word_model(
+        [sentence.tokens for sentence in sentences],
+        Vocabulary(manifest.next_word_symbols),
+        usual_spellings(corpus),
+        output,
+    )
+    manifest.write(output)
+
+
+def _clauses_by_verb(
+    sentences: Iterable[Labelled], manifest: Manifest
+) -> list[list[Sequence[str]]]:
+    """What came before each verb, cut just as it will be when predicting."""
+    subordinators = frozenset(manifest.subordinators)
+    clauses: dict[str, list[Sequence[str]]] = {verb: [] for verb in manifest.verb_counts}
+    for sentence in sentences:
+        for position in sentence.main_verbs:
+            if (verb := sentence.tokens[position].lower()) in clauses:
+                clauses[verb].append(open_clause(sentence.tokens[:position], subordinators))
+    return list(clauses.values())
+
+
+def _choose_symbols(word_counts: Counter[str], words: int) -> list[str]:
     """The commonest words, and the commonest shapes of the others."""
     ranked = word_counts.most_common()
     shapes: Counter[str] = Counter()
@@ -31,7 +96,7 @@ def choose_symbols(word_counts: Counter[str], words: int) -> list[str]:
     return [START, UNKNOWN, *(symbol for symbol, _ in ranked[:words] + shapes.most_common(SHAPES))]
 
 
-def train_verb_models(
+def _train_verb_models(
     clauses_by_verb: Sequence[Sequence[Sequence[str]]], vocabulary: Vocabulary, output: Path
 ) -> None:
     """All models share one vocabulary, or their likelihoods could not be compared."""
@@ -43,7 +108,7 @@ def train_verb_models(
         estimate(clauses, background, VERB_MIN_COUNTS, VERB_BACKGROUND_WEIGHT).write_arpa(path)
 
 
-def train_next_word_model(
+def _train_next_word_model(
     sentences: Sequence[Sequence[str]],
     vocabulary: Vocabulary,
     spellings: Mapping[str, str],

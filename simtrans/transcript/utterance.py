@@ -26,14 +26,14 @@ _WORDS_AFTER_CUT = 4
 class Utterance:
     words: list[Heard] = field(default_factory=list)
     taken: int = 0
-    """How many of the words have been passed on. A revision adds at most a negation."""
+    """How many of the words have been passed on. A revision adds only negations."""
     id: str = ""
     opening: str = ""
     """Its first letters, by which it is known again."""
     interrupted: bool = False
     """A flush or a silence took the rest, so the recogniser may start anew without a final."""
-    negated: bool = False
-    """A negation has been passed on."""
+    negations: list[str] = field(default_factory=list)
+    """Those that have been passed on."""
     finished: dict[str, tuple[str, int]] = field(default_factory=dict)
     """How the last utterances began, and how many letters they had, by id."""
 
@@ -45,7 +45,8 @@ class Utterance:
             is_over = hypothesis.final and hypothesis.id in ("", self.id)
             return self._finish(language) if is_over else []
         opening = _opening(words, language)
-        if self._is_resent(hypothesis, words, language):
+        is_known = hypothesis.id in self.finished
+        if is_known and self._is_resent(hypothesis, opening, _length(words, language)):
             return []
         left_over = self._finish(language) if self._is_over(hypothesis, opening) else []
         if hypothesis.id:
@@ -67,14 +68,12 @@ class Utterance:
         self.interrupted = True
         return self._noted(rest, language)
 
-    def _is_resent(self, hypothesis: Hypothesis, words: list[Heard], language: Language) -> bool:
+    def _is_resent(self, hypothesis: Hypothesis, opening: str, length: int) -> bool:
         """Ids start again when a recogniser reconnects, so the words must be alike as well."""
-        if hypothesis.id not in self.finished:
-            return False
-        opening, length = self.finished[hypothesis.id]
-        growth = _length(words, language) / length
+        old_opening, old_length = self.finished[hypothesis.id]
+        growth = length / old_length
         is_as_long = growth <= _MOST_GROWTH and (growth >= _LEAST_GROWTH or not hypothesis.final)
-        return is_as_long and _likeness(opening, _opening(words, language)) >= _ALIKE
+        return is_as_long and _likeness(old_opening, opening) >= _ALIKE
 
     def _is_over(self, hypothesis: Hypothesis, opening: str) -> bool:
         if hypothesis.id and self.id:
@@ -104,12 +103,17 @@ class Utterance:
         self.words, self.taken = words, end
         self.interrupted &= not self.has_unstable_words
         # Better late than never: without its negation, the utterance says the opposite.
-        revised = words[:start] if final and not self.negated else []
-        stable = [word for word in revised if language.negates(word.text)] + words[start:end]
-        return self._noted(stable, language)
+        added = self._added_negations(words[:start], language) if final else []
+        return self._noted(added + words[start:end], language)
+
+    def _added_negations(self, revised: list[Heard], language: Language) -> list[Heard]:
+        negations = [word for word in revised if language.negates(word.text)]
+        # One that was only respelled is no further one.
+        negations.sort(key=lambda word: fold(word.text) not in self.negations)
+        return negations[len(self.negations) :]
 
     def _noted(self, passed_on: list[Heard], language: Language) -> list[Heard]:
-        self.negated |= any(language.negates(word.text) for word in passed_on)
+        self.negations += [fold(word.text) for word in passed_on if language.negates(word.text)]
         return passed_on
 
     def _finish(self, language: Language) -> list[Heard]:
@@ -117,8 +121,8 @@ class Utterance:
         if self.id:
             self.finished[self.id] = self.opening, _length(self.words, language)
             self.finished = dict(list(self.finished.items())[-REMEMBERED_IDS:])
-        self.words, self.taken = [], 0
-        self.interrupted = self.negated = False
+        self.words, self.taken, self.negations = [], 0, []
+        self.interrupted = False
         self.id = self.opening = ""
         return rest
 

@@ -1,7 +1,7 @@
 """What a local model keeps of one open segment, and which rows each query needs computed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from torch import Tensor
@@ -23,17 +23,19 @@ class Refresh:
     """How many tokens back the state is computed anew when the source changes.
 
     Earlier tokens keep the state that they had under the shorter source; a guess borrows it
-    from the bare prefix.
+    from the bare prefix. Once the source has grown by the factor `growth`, the bare prefix is
+    computed whole, which costs the same for each word however long the sentence is.
     """
 
     source: int
     target: int
     guess_source: int
     guess_target: int
+    growth: float
 
 
-EXACT = Refresh(_ALL, _ALL, _ALL, _ALL)
-RECENT = Refresh(source=6, target=8, guess_source=2, guess_target=2)
+EXACT = Refresh(_ALL, _ALL, _ALL, _ALL, growth=1.0)
+RECENT = Refresh(source=4, target=1, guess_source=1, guess_target=1, growth=1.3)
 
 
 class SegmentCache:
@@ -48,6 +50,8 @@ class SegmentCache:
         self._vocabulary = vocabulary
         self._refresh = refresh
         self._encoded: tuple[list[str], bool] | None = None
+        self._last_whole = 0
+        """The length of the last source that was computed whole."""
         self._runs: dict[Output, list[Run]] = {}
 
     @property
@@ -66,7 +70,7 @@ class SegmentCache:
         changed = not self._has_encoded(query)
         earlier, self._runs = self._runs, {}
         if changed:
-            refresh = EXACT if query.final else self._refresh
+            refresh = self._choose_refresh(query)
             self._plan_sources(query, refresh)
             ids = self._vocabulary.target_ids(query.committed)
             base = _closest(earlier, query.committed)[0] if earlier else None
@@ -78,14 +82,28 @@ class SegmentCache:
         drafts = self._drafts(query.committed) if draft and not query.rivals else ()
         for output in (*query.outputs, *drafts):
             if output not in self._runs:
-                ids = self._vocabulary.target_ids(output)
-                bases = _closest(earlier | self._runs, output)
-                self._runs[output] = [self.targets.extend(base, ids) for base in bases]
+                self._runs[output] = self._go_on(_closest(earlier | self._runs, output), output)
         self.targets.replace([run for runs in self._runs.values() for run in runs])
         return changed
 
+    def _go_on(self, bases: list[Run], output: Output) -> list[Run]:
+        ids, redo = self._vocabulary.target_ids(output), self._refresh.guess_target
+        bare = self.targets.extend(bases[0], ids)
+        if redo == _ALL:
+            return [bare, *(self.targets.extend(base, ids) for base in bases[1:])]
+        # Always from the bare prefix, so that a guess says the same however its output came about.
+        return [bare, *(self.targets.extend(bare, ids, redo=redo) for _ in bases[1:])]
+
     def _has_encoded(self, query: Query) -> bool:
         return (query.sources, query.final) == self._encoded
+
+    def _choose_refresh(self, query: Query) -> Refresh:
+        if query.final:
+            return EXACT
+        if len(query.source) < self._refresh.growth * self._last_whole:
+            return self._refresh
+        self._last_whole = len(query.source)
+        return replace(self._refresh, source=_ALL, target=_ALL)
 
     def _plan_sources(self, query: Query, refresh: Refresh) -> None:
         sources = self.sources

@@ -59,7 +59,10 @@ class ContinuingTranslator(CallingTranslator[_Question, list[Continuation]]):
         return answers
 
     def _continue(self, query: Query, answers: Sequence[list[Continuation]]) -> list[Continuation]:
-        chosen = [_permitted(steps, query) for steps in answers]
+        chosen = [
+            _permitted(steps, bool(question.written), query.word_closed)
+            for steps, question in zip(answers, self._questions(query), strict=True)
+        ]
         # Each rival of a beam search would cost a call for each of its tokens.
         return [Continuation(step.token) for step in chosen] if query.final else chosen
 
@@ -108,14 +111,14 @@ def _step(token: str, piece: Piece) -> Continuation:
     return Continuation(token, {other: p for other, p in odds.items() if p > 0} or None)
 
 
-def _permitted(steps: Sequence[Continuation], query: Query) -> Continuation:
+def _permitted(steps: Sequence[Continuation], has_begun: bool, word_closed: bool) -> Continuation:
     """A server cannot be told that a word is closed, or that it must write something."""
-    if query.committed and not query.word_closed:
+    if has_begun and not word_closed:
         return steps[0]
     odds = {
         token: probability
         for token, probability in steps[0].distribution.items()
-        if (leaves_word_whole(token) if query.committed else opens_word(token))
+        if (leaves_word_whole(token) if has_begun else opens_word(token))
     }
     if steps[0].token in odds or any(map(has_letters, odds)):
         return Continuation(next(iter(odds)), steps[0].probabilities and odds)

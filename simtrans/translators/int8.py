@@ -60,7 +60,7 @@ def _pack(weight: Tensor, bias: Tensor | None, input_sizes: Tensor) -> Linear:
     weight = weight / smoothing
     # Without VNNI, pairs of products are added in 16 bits, which 8-bit weights would overflow.
     largest = 127 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
-    scales = _peaks(weight)[:, 0].double() / largest
+    scales = weight.amax(1).maximum(-weight.amin(1)).clamp_min(1e-12).double() / largest
     zeros = torch.zeros(len(scales), dtype=torch.long)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         quantized = torch.quantize_per_channel(weight, scales, zeros, 0, torch.qint8)
@@ -82,4 +82,5 @@ def _peaks(rows: Tensor) -> Tensor:
 
 
 def _channel_sizes(rows: Tensor) -> Tensor:
-    return rows.square().mean(dim=0).sqrt().clamp_min(1e-5)
+    norms: Tensor = torch.linalg.vector_norm(rows, dim=0)
+    return norms.div_(len(rows) ** 0.5).clamp_min_(1e-5)

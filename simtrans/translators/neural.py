@@ -58,7 +58,7 @@ class NeuralTranslator:
         self._caches.update((query.handle, cache) for query, cache in asked)
         return torch.cat(
             [
-                self._ban(query) + cache.logits[output]
+                self._bans[int(query.word_closed) if output else 2] + cache.logits[output]
                 for query, cache in asked
                 for output in query.outputs
             ]
@@ -81,9 +81,6 @@ class NeuralTranslator:
         for cache, own in zip(caches, logits.split(list(map(len, targets))), strict=True):
             # A view would keep the whole batch's logits alive.
             cache.store(own.clone())
-
-    def _ban(self, query: Query) -> Tensor:
-        return self._bans[int(query.word_closed) if query.committed else 2]
 
     def _continuation(self, ids: list[int], probabilities: list[float]) -> Continuation:
         tokens = self._vocabulary.tokens

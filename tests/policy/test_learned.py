@@ -9,6 +9,7 @@ from simtrans.driver import Script, play
 from simtrans.latency import laal, word_delays
 from simtrans.messages import Settings
 from simtrans.policy.evidence import Action, Evidence
+from simtrans.policy.network import Question
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Guesses
 from simtrans.stream import word_by_word
@@ -26,11 +27,8 @@ def evidence(*continuations):
     return Evidence(
         source=("Wir", "haben", "das", "Haus"),
         written=(" We",),
-        word_closed=True,
-        guesses=Guesses("der", 0.1, "gemacht", 0.1, 0.9, 0.1),
+        guesses=Guesses("der", 0.1, "gemacht", 0.1),
         continuations=continuations,
-        passed_over=(),
-        written_now=0,
     )
 
 
@@ -60,8 +58,10 @@ def test_the_shipped_policy_trusts_agreement(small):
     have, built, sold = (
         Continuation(token, {token: 0.7}) for token in (" have", " built", " sold")
     )
-    agreed, split = small.trained.network([evidence(have, have, have), evidence(have, built, sold)])
-    assert agreed[0] < min(split)
+    price = small.trained.log_price(3.5)
+    agreed, split = evidence(have, have, have), evidence(have, built, sold)
+    actions = small.trained.network.choose([Question(agreed, price), Question(split, price)])
+    assert actions == [Action.COMMIT, Action.WAIT]
 
 
 def test_a_guess_is_offered_only_when_it_differs_and_the_end_never():

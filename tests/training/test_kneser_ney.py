@@ -2,12 +2,12 @@ import random
 from itertools import product
 from pathlib import Path
 
-import kenlm
 import pytest
 
-from simtrans.predict.arpa import load_arpa
 from simtrans.predict.vocabulary import END, START, UNKNOWN
 from simtrans.training.kneser_ney import estimate
+
+kenlm = pytest.importorskip("kenlm")
 
 WORDS = ["a", "b", "c", "ä"]
 UNIFORM = dict.fromkeys([*WORDS, UNKNOWN, END], 1 / 6)
@@ -33,7 +33,7 @@ def test_every_context_sums_to_one_in_kenlm(seed: int, tmp_path: Path):
     weight = chance.choice([1, 100])
     estimate(sentences, UNIFORM, min_counts, weight).write_arpa(tmp_path / "model.arpa")
 
-    model = load_arpa(tmp_path / "model.arpa")
+    model = kenlm.Model(str(tmp_path / "model.arpa"))
     for length, start in product(range(model.order), [(), (START,)]):
         for context in product([*WORDS, "unseen"], repeat=length):
             total = sum(probability(model, start + context, word) for word in UNIFORM)
