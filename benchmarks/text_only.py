@@ -33,7 +33,7 @@ def sources_of(sentences: Iterable[Sequence[str]]) -> list[str]:
     asked: list[str] = []
     interpreter = Interpreter(lambda text: asked.append(text) or "")
     for words in sentences:
-        list(interpreter.translate(words))
+        list(interpreter.translate(words, lag=0))
     return asked
 
 

@@ -19,7 +19,7 @@ WORD_WIDTH = 8
 WORD_SLOTS = 3
 LEAST_SLOPE = 0.5
 """Whatever was learned, a price far enough out decides alone."""
-LEAST_CHANCE_TO_WRITE = 0.15
+LEAST_CHANCE_TO_WRITE = 0.35
 """Below this, the translator is not asked."""
 
 
