@@ -111,7 +111,7 @@ def without_predicting(graph: Graph) -> Graph:
         offer_states=graph.offer_states[kept],
         offer_actions=graph.offer_actions[kept],
         offer_costs=graph.offer_costs[kept],
-        offers=type(graph.offers)(*(part[kept] for part in graph.offers)),
+        offers=graph.offers[kept],
     )
 
 
@@ -156,7 +156,7 @@ def main() -> None:
     parser.add_argument("--dev", type=Path, required=True)
     parser.add_argument("--sentences", type=int, default=600)
     parser.add_argument("--dev-sentences", type=int, default=200)
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--work", type=Path, default="work")
     add_model_options(parser)
     arguments = parser.parse_args()

@@ -42,6 +42,8 @@ class SegmentState:
     """Whole words, never taken back."""
     delays: list[int] = field(default_factory=list)
     """For each of those words, how many source words had been read."""
+    verb_position: int | None = None
+    """Of the last finite verb in the source, as far as the policy has noticed."""
     finished: bool = False
     """The rest is written. A session may be saved while it still asks for a correction."""
     unsent: str = ""

@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
 
     policy = kinds.add_parser("policy", help="the wait, commit or predict policy")
     _add_shared_options(policy)
-    for name, default in (("--sentences", 600), ("--rounds", 4)):
+    for name, default in (("--sentences", 600), ("--rounds", 3)):
         policy.add_argument(
             name, type=positive_integer, default=default, help=f"default: {default}"
         )

@@ -8,14 +8,15 @@ from simtrans.messages import Step
 from simtrans.policy.base import Policy
 from simtrans.policy.evidence import Action, Evidence, gather, remember_prefix
 from simtrans.policy.network import PolicyNetwork, Question
+from simtrans.policy.pace import words_at_even_pace, words_before_split_verb
 from simtrans.predict.base import Predictor
 from simtrans.segment import Segment
-from simtrans.translators.base import END
+from simtrans.translators.base import END, opens_word
 
 DEFAULT_LAG = 3.5
-CORRECTION_GAIN = 0.06
-MAX_LAG_EXCESS = 120.0
-NEVER_WAIT, ALWAYS_WAIT = 40.0, -40.0
+CORRECTION_GAIN = 0.04
+MAX_LAG_EXCESS = 80.0
+NEVER_WAIT, ALWAYS_WAIT = 40.0, -8.0
 """Log prices."""
 
 
@@ -37,18 +38,25 @@ class LearnedPolicy(Policy):
         told = segment.explanation
         told.next_word, told.verb = guesses.next_word, guesses.verb
         told.verb_pending = guesses.verb_pending
+        most_words = min(
+            words_at_even_pace(segment.read, self._price(segment, lag_excess)),
+            words_before_split_verb(segment, guesses.outlook),
+        )
         blind = Evidence(tuple(segment.state.covered), segment.tokens, guesses)
-        if not (yield Call(self._network.may_write, self._question(segment, blind, lag_excess))):
+        question = Question(blind, self._price(segment, lag_excess))
+        if segment.written >= most_words or not (yield Call(self._network.may_write, question)):
             told.steps.append(Step(Action.WAIT.name.lower(), END))
             return
         while True:
             (evidence,) = yield from gather(segment, guesses)
             offers, action = evidence.continuations, Action.WAIT
             if evidence.candidates:
-                question = self._question(segment, evidence, lag_excess)
+                question = Question(evidence, self._price(segment, lag_excess))
                 action = yield Call(self._network.choose, question)
-            if action != Action.WAIT and not segment.has_room_for(offers[action].token):
-                action = Action.WAIT
+            if action != Action.WAIT:
+                token = offers[action].token
+                is_early = segment.written + opens_word(token) > most_words
+                action = action if segment.has_room_for(token) and not is_early else Action.WAIT
             self.on_decision(evidence, action)
             token = offers[Action.COMMIT if action == Action.WAIT else action].token
             told.steps.append(Step(action.name.lower(), token))
@@ -65,7 +73,7 @@ class LearnedPolicy(Policy):
         excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
         return min(max(excess, -MAX_LAG_EXCESS), MAX_LAG_EXCESS)
 
-    def _question(self, segment: Segment, evidence: Evidence, lag_excess: float) -> Question:
+    def _price(self, segment: Segment, lag_excess: float) -> float:
         if segment.stall >= self.max_stall:
-            return Question(evidence, NEVER_WAIT)
-        return Question(evidence, self._log_price + CORRECTION_GAIN * lag_excess)
+            return NEVER_WAIT
+        return self._log_price + CORRECTION_GAIN * lag_excess

@@ -3,29 +3,19 @@
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from simtrans.alignment import fold
 from simtrans.policy.evidence import Action, Evidence
 from simtrans.policy.features import Features, describe, describe_progress
 
-HIDDEN = 96
-WORD_BUCKETS = 4096
-WORD_WIDTH = 8
-WORD_SLOTS = 3
+HIDDEN = 64
 LEAST_SLOPE = 0.5
 """Whatever was learned, a price far enough out decides alone."""
 LEAST_CHANCE_TO_WRITE = 0.35
 """Below this, the translator is not asked."""
-
-
-class Inputs(NamedTuple):
-    features: Tensor  # [rows, features]
-    words: Tensor  # [rows, WORD_SLOTS], hashed
 
 
 class Question(NamedTuple):
@@ -42,11 +32,8 @@ class Classifier(nn.Module):
         super().__init__()
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("deviation", torch.ones(features))
-        self.words = nn.Embedding(WORD_BUCKETS, WORD_WIDTH)
-        # A word that training never met then says nothing.
-        nn.init.zeros_(self.words.weight)
         self.layers = nn.Sequential(
-            nn.Linear(features + WORD_SLOTS * WORD_WIDTH, HIDDEN),
+            nn.Linear(features, HIDDEN),
             nn.SiLU(),
             nn.Dropout(0.1),
             nn.Linear(HIDDEN, HIDDEN),
@@ -54,11 +41,9 @@ class Classifier(nn.Module):
             nn.Linear(HIDDEN, 3),
         )
 
-    def forward(self, inputs: Inputs, log_prices: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Tensor, log_prices: Tensor) -> tuple[Tensor, Tensor]:
         """Logits of each token's cost [rows], and of writing it at each price [rows, prices]."""
-        embedded = nn.functional.dropout1d(self.words(inputs.words), 0.3, self.training)
-        features = (inputs.features - self.mean) / self.deviation
-        cost, offset, slope = self.layers(torch.cat([features, embedded.flatten(1)], 1)).split(1, 1)
+        cost, offset, slope = self.layers((inputs - self.mean) / self.deviation).split(1, dim=1)
         return cost[:, 0], offset + (LEAST_SLOPE + nn.functional.softplus(slope)) * log_prices
 
 
@@ -74,7 +59,7 @@ class Mixture(nn.Module):
         self.to(classifiers[0].mean.device).eval()
 
     @torch.no_grad()
-    def forward(self, inputs: Inputs, log_prices: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Tensor, log_prices: Tensor) -> tuple[Tensor, Tensor]:
         """Each token's cost, from 0 to 1, and the probability that writing it beats waiting."""
         outputs = [classifier(inputs, log_prices) for classifier in self.classifiers]
         costs, chances = (
@@ -94,7 +79,7 @@ class PolicyNetwork(nn.Module):
         """Each question's evidence must have a candidate."""
         inputs = encode([evidence for evidence, _ in questions], self.gate.shares.device)
         prices = [[price] for evidence, price in questions for _ in evidence.candidates]
-        costs, chances = self.chooser(inputs, inputs.features.new_tensor(prices))
+        costs, chances = self.chooser(inputs, inputs.new_tensor(prices))
         rows = zip(costs.tolist(), chances[:, 0].tolist(), strict=True)
         actions = []
         for evidence, _ in questions:
@@ -105,31 +90,19 @@ class PolicyNetwork(nn.Module):
 
     def may_write(self, questions: Sequence[Question]) -> list[bool]:
         inputs = encode_progress([evidence for evidence, _ in questions], self.gate.shares.device)
-        prices = inputs.features.new_tensor([[price] for _, price in questions])
+        prices = inputs.new_tensor([[price] for _, price in questions])
         return list((self.gate(inputs, prices)[1][:, 0] > LEAST_CHANCE_TO_WRITE).tolist())
 
 
-def encode(batch: Sequence[Evidence], device: torch.device) -> Inputs:
+def encode(batch: Sequence[Evidence], device: torch.device) -> Tensor:
     """One row for each candidate."""
-    features = [row for evidence in batch for row in describe(evidence)]
-    words = [_words(each, token) for each in batch for token in each.candidates.values()]
-    return _inputs(features, words, device)
+    return _as_tensor([row for evidence in batch for row in describe(evidence)], device)
 
 
-def encode_progress(batch: Sequence[Evidence], device: torch.device) -> Inputs:
-    words = [_words(each, "".join(each.source[-2:-1])) for each in batch]
-    return _inputs(list(map(describe_progress, batch)), words, device)
+def encode_progress(batch: Sequence[Evidence], device: torch.device) -> Tensor:
+    return _as_tensor(list(map(describe_progress, batch)), device)
 
 
-def _inputs(features: list[Features], words: list[list[int]], device: torch.device) -> Inputs:
-    values = np.array([list(row.values()) for row in features], dtype=np.float32)
-    return Inputs(torch.from_numpy(values).to(device), torch.tensor(words, device=device))
-
-
-def _words(evidence: Evidence, token: str) -> list[int]:
-    slots = [
-        "token" + token.lower(),
-        "written" + "".join(evidence.written[-1:]).lower(),
-        "read" + fold(evidence.source[-1])[-4:],
-    ]
-    return [crc32(text.encode()) % WORD_BUCKETS for text in slots]
+def _as_tensor(rows: list[Features], device: torch.device) -> Tensor:
+    values = np.array([list(row.values()) for row in rows], dtype=np.float32)
+    return torch.from_numpy(values).to(device)

@@ -18,8 +18,8 @@ from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Predictor
 from simtrans.stream import word_by_word
 
-CALIBRATION_SENTENCES = 120
-LOG_PRICES = (1.5, 0.0, -1.5, -3.0)
+CALIBRATION_SENTENCES = 80
+LOG_PRICES = (2.6, 1.2, 0.0, -1.2, -2.4)
 
 
 def calibrate(

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from simtrans.policy.evidence import Evidence
-from simtrans.policy.network import Inputs, encode, encode_progress
+from simtrans.policy.network import encode, encode_progress
 from simtrans.training.lattice import Lattice
 from simtrans.training.rewards import Costs
 
@@ -50,12 +50,12 @@ class Graph:
     skip_costs: Tensor
     is_inner: Tensor
     """Whether there is something to write, and a wait stays within the lattice."""
-    progress: Inputs
+    progress: Tensor
     """For each inner state."""
     offer_states: Tensor
     offer_actions: Tensor
     offer_costs: Tensor
-    offers: Inputs
+    offers: Tensor
 
     def waiting(self, log_prices: Tensor) -> Tensor:
         return self.wait_costs[:, None] * log_prices.exp() + self.skip_costs[:, None]
@@ -160,9 +160,9 @@ def build_graph(sentences: Iterable[tuple[Lattice, Costs]], device: torch.device
         wait_costs=wait_costs,
         skip_costs=skip_costs,
         is_inner=is_inner.bool(),
-        progress=Inputs(*map(torch.cat, zip(*progress_inputs, strict=True))),
+        progress=torch.cat(progress_inputs),
         offer_states=offer_states,
         offer_actions=offer_actions,
         offer_costs=torch.tensor(offer_costs, device=device),
-        offers=Inputs(*map(torch.cat, zip(*offer_inputs, strict=True))),
+        offers=torch.cat(offer_inputs),
     )

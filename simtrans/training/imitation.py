@@ -13,7 +13,7 @@ from simtrans.training.graph import Graph, Play
 
 STEP_SIZE = 0.7
 """The share of the expert, and of earlier classifiers, that each round replaces: SEARN's β."""
-LOG_PRICES = (-2.5, -1.5, -0.75, 0.0, 0.75, 1.5)
+LOG_PRICES = (-2.25, -1.25, -0.5, 0.25, 1.0, 2.0)
 """Of waiting. One policy learns them all, so that it serves every lag."""
 
 

@@ -17,9 +17,8 @@ WORST_DEFICIT = 14.0
 DEFICIT_OF_ANY_DETOUR = 2.0
 BLEU_WORDS_PER_COST = 6.0
 """A cost of 1 is the loss of this many words' worth of BLEU."""
-MEANING_COST = 1.5
-LAG_COST = 0.5
-STALL_WEIGHT = 0.1
+MEANING_COST = 0.5
+LAG_COST = 0.04
 
 
 class Costs(Protocol):
@@ -68,7 +67,8 @@ class QualityLessLag(_Sentence):
     def wait(self, read: int, written: int) -> float:
         length = len(self.lattice.source)
         lag = read - self.words_shown[written] * length / max(self.words_shown[-1], 1)
-        return LAG_COST * (lag + STALL_WEIGHT * max(lag, 0) ** 2) / length
+        # Cubed, since stalls are felt; and an early one holds up more words.
+        return LAG_COST * max(lag, 0) ** 3 * (length - read) / length**2
 
 
 class LatencyBleu(_Sentence):

@@ -1,0 +1,33 @@
+"""Two limits on how far the learned policy may write, whatever its networks say."""
+
+from math import exp, floor, inf
+
+from simtrans.predict.base import WORD_CLASSES, Outlook
+from simtrans.segment import Segment
+
+BACKLOG_AT_PRICE_ONE = 2.9
+BACKLOG_EXPONENT = -1 / 3
+SURE_OF_PARTICLE = 0.65
+MAX_PARTICLE_STALL = 7
+
+_GOLDEN_RATIO = 0.618
+_FINITE_VERB = WORD_CLASSES.index("finite verb")
+
+
+def words_at_even_pace(read: int, log_price: float) -> int:
+    """Words that rush out only make the next stall longer, so some backlog is always kept."""
+    backlog = BACKLOG_AT_PRICE_ONE * exp(BACKLOG_EXPONENT * log_price)
+    # A fraction of a word is spread evenly over the sentence.
+    return read + 1 - floor(backlog + (read * _GOLDEN_RATIO) % 1)
+
+
+def words_before_split_verb(segment: Segment, outlook: Outlook | None) -> float:
+    """A particle that is still to come may reverse its verb's meaning."""
+    if not outlook:
+        return inf
+    if outlook.word_classes[_FINITE_VERB] > 0.5:
+        segment.state.verb_position = segment.read - 1
+    verb = segment.state.verb_position
+    if verb is None or outlook.particle_pending < SURE_OF_PARTICLE:
+        return inf
+    return verb if segment.written <= verb and segment.stall < MAX_PARTICLE_STALL else inf
