@@ -18,22 +18,29 @@ from simtrans.evaluation.measures import Array
 from simtrans.evaluation.scores import RESAMPLES, SEED, Scored
 from simtrans.evaluation.sweep import evaluate
 from simtrans.messages import Settings
+from simtrans.segment import Segment, SegmentState
+from simtrans.transcript.words import Heard
+from simtrans.translators.base import Handle, Query
 
 MAX_WORDS = 30
 SETTINGS = {
     "batch": [None],
-    "wait-k": [3, 5, 7],
+    "wait-k": [3, 5],
     "local-agreement": [2, 3],
-    "learned": [2, 3, 3.5, 4, 5, 6, 7],
+    "learned": [2, 3, 3.5, 4, 5, 6],
 }
 
 
 def sources_of(sentences: Iterable[Sequence[str]]) -> list[str]:
     """What the policies will ask for. It does not depend on the answers."""
-    asked: list[str] = []
-    interpreter = Interpreter(lambda text: asked.append(text) or "")
+    models, asked = Interpreter(str), []
     for words in sentences:
-        list(interpreter.translate(words, lag=0))
+        segment = Segment(SegmentState())
+        for word in words:
+            segment.add(Heard(word), models.direction.spell)
+            (guesses,) = models.predictor.guess([segment.state.words])
+            asked += Query(Handle(), segment.source, (), (guesses.next_word, guesses.verb)).sources
+        asked[-3:] = [segment.completed_source]
     return asked
 
 

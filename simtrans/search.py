@@ -46,9 +46,9 @@ def search(
         best, *others = sorted(candidates, key=lambda beam: -beam.log_probability)[:width]
         least = best.log_probability - _MAX_DEFICIT
         kept = [best, *(beam for beam in others if beam.log_probability > least)]
-        finished += [beam for beam in kept if beam.tail[-1] == END]
+        finished += [beam for beam in kept if beam.tail[-1] == END and fits(beam.tail)]
         beams = [beam for beam in kept if beam.tail[-1] != END]
-        if max([*finished, *beams], key=worth) in finished or not fits(best.tail):
+        if not (beams and fits(best.tail)) or max([*finished, *beams], key=worth) in finished:
             break
     if finished:
         return max(finished, key=worth).tail[:-1]

@@ -28,7 +28,8 @@ BEAM_WIDTH = 4
 # words, since it takes compounds apart.
 MAX_LENGTH_RATIO = 1.6
 LENGTH_ALLOWANCE = 20
-CHARACTERS_PER_EXTRA_WORD = 10
+SHORTEST_WORD_CHARACTERS = 3
+CHARACTERS_PER_EXTRA_WORD = 6
 WORD_ALLOWANCE = 3
 
 
@@ -220,7 +221,8 @@ class Segment:
 
     def _fits(self, tokens: Sequence[str]) -> bool:
         characters = len(self.source)
-        most_words = self.read + characters / CHARACTERS_PER_EXTRA_WORD + WORD_ALLOWANCE
+        spare = max(characters - SHORTEST_WORD_CHARACTERS * self.read, 0)
+        most_words = self.read + spare / CHARACTERS_PER_EXTRA_WORD + WORD_ALLOWANCE
         return (
             sum(map(len, tokens)) <= MAX_LENGTH_RATIO * characters + LENGTH_ALLOWANCE
             and sum(map(opens_word, tokens)) <= most_words

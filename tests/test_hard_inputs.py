@@ -105,3 +105,16 @@ def test_a_late_negation_is_not_lost(small, source, policy):
 
 def test_a_negation_that_was_translated_is_not_corrected(small):
     assert "Correction" not in translate(small, "Das ist nicht das Problem der Menschen in Europa.")
+
+
+@pytest.mark.parametrize("lag", [2, 3.5])
+@pytest.mark.parametrize(
+    "messages",
+    [
+        "Der|Minister|schlägt|das|Angebot|der|Gewerkschaft",
+        "Der Minister|schlägt das|Angebot der Gewerkschaft",
+    ],
+)
+def test_no_verb_is_committed_before_its_particle(small, lag, messages):
+    with small.open(lag=lag) as stream:
+        assert "".join(map(stream.words, messages.split("|"))).lower() in ("the", "the minister")

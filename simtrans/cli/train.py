@@ -75,14 +75,16 @@ def _add_shared_options(parser: ArgumentParser) -> None:
     )
 
 
-def _prepare_output(arguments: Namespace) -> None:
+def _prepare_output(arguments: Namespace, *, is_folder: bool = False) -> None:
+    if arguments.output.exists() and arguments.output.is_dir() != is_folder:
+        raise SimtransError(f"{arguments.output} must be a {'folder' if is_folder else 'file'}")
     if arguments.output.exists() and not arguments.overwrite:
         raise SimtransError(f"{arguments.output} exists; choose another name or pass --overwrite")
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _train_predictor(arguments: Namespace) -> None:
-    _prepare_output(arguments)
+    _prepare_output(arguments, is_folder=arguments.kenlm)
     from simtrans.devices import choose_device
     from simtrans.training.predictor import train_kenlm_predictor, train_predictor
 
@@ -115,7 +117,7 @@ def _train_policy(arguments: Namespace) -> None:
     source, target = map(Language.load, chosen_pair(arguments).codes)
     texts, seed, work = arguments.texts, arguments.seed, arguments.work
     sentences = sample_sentences(texts, arguments.sentences, source, seed, arguments.references)
-    count = min(CALIBRATION_SENTENCES, len(sentences))
+    count = min(CALIBRATION_SENTENCES, arguments.sentences)
     held_to = sample_sentences(arguments.calibrate or texts, count, source, seed + 1)
     models = load_interpreter(arguments)
     lattices = survey_all(models.engine, models.predictor, list(sentences), work)

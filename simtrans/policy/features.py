@@ -6,8 +6,8 @@ from math import log, log1p
 
 from simtrans.alignment import common_length, has_letters
 from simtrans.policy.evidence import EARLIER_PREFIXES, Evidence
-from simtrans.predict.base import WORD_CLASSES, Outlook
-from simtrans.translators.base import END, opens_word
+from simtrans.predict.base import WORD_CLASSES, Guesses, Outlook
+from simtrans.translators.base import END, Continuation, opens_word
 
 Features = dict[str, float]
 
@@ -134,4 +134,5 @@ def _stability(evidence: Evidence) -> Features:
     return features
 
 
-_NO_STABILITY = {str(number): 0.0 for number in range(3 + 5 * (2 + EARLIER_PREFIXES))}
+_ANY_WHOLE = Evidence(("",), (), Guesses("", 0, "", 0), (Continuation("", rest=("",)),) * 3)
+_NO_STABILITY = dict.fromkeys(_stability(_ANY_WHOLE), 0.0)

@@ -8,7 +8,7 @@ from simtrans.messages import Step
 from simtrans.policy.base import Policy
 from simtrans.policy.evidence import Action, Evidence, gather, remember_prefix
 from simtrans.policy.network import PolicyNetwork, Question
-from simtrans.policy.pace import words_at_even_pace, words_before_split_verb
+from simtrans.policy.pace import note_verb, words_at_even_pace, words_before_split_verb
 from simtrans.predict.base import Predictor
 from simtrans.segment import Segment
 from simtrans.translators.base import END, opens_word
@@ -34,8 +34,11 @@ class LearnedPolicy(Policy):
         self.on_decision: Callable[[Evidence, Action], None] = lambda _evidence, _action: None
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
-        guesses = yield Call(self._predictor.guess, segment.state.words)
         told = segment.explanation
+        # Several words may have come at once, with the verb among them.
+        for position in range(segment.read)[-max(len(told.read), 1) :]:
+            guesses = yield Call(self._predictor.guess, segment.state.words[: position + 1])
+            note_verb(segment, position, guesses.outlook)
         told.next_word, told.verb = guesses.next_word, guesses.verb
         told.verb_pending = guesses.verb_pending
         most_words = min(

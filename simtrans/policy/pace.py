@@ -21,13 +21,14 @@ def words_at_even_pace(read: int, log_price: float) -> int:
     return read + 1 - floor(backlog + (read * _GOLDEN_RATIO) % 1)
 
 
+def note_verb(segment: Segment, position: int, outlook: Outlook | None) -> None:
+    if outlook and outlook.word_classes[_FINITE_VERB] > 0.5:
+        segment.state.verb_position = position
+
+
 def words_before_split_verb(segment: Segment, outlook: Outlook | None) -> float:
     """A particle that is still to come may reverse its verb's meaning."""
-    if not outlook:
-        return inf
-    if outlook.word_classes[_FINITE_VERB] > 0.5:
-        segment.state.verb_position = segment.read - 1
     verb = segment.state.verb_position
-    if verb is None or outlook.particle_pending < SURE_OF_PARTICLE:
+    if verb is None or not outlook or outlook.particle_pending < SURE_OF_PARTICLE:
         return inf
     return verb if segment.written <= verb and segment.stall < MAX_PARTICLE_STALL else inf

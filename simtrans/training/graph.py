@@ -11,6 +11,7 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
+from simtrans.errors import SimtransError
 from simtrans.policy.evidence import Evidence
 from simtrans.policy.network import encode, encode_progress
 from simtrans.training.lattice import Lattice
@@ -148,6 +149,8 @@ def build_graph(sentences: Iterable[tuple[Lattice, Costs]], device: torch.device
             progress_inputs.append(encode_progress(inner, device))
         if offered:
             offer_inputs.append(encode(offered, device))
+    if not progress_inputs:
+        raise SimtransError("the translator gave no text for any unfinished sentence")
     columns = torch.tensor([*states, (0, 0, -1, -1)], device=device).T
     wait_costs, skip_costs, is_inner = torch.tensor([*state_costs, (0, 0, 0)], device=device).T
     offer_states, offer_actions = torch.tensor(offers, device=device).T

@@ -36,7 +36,7 @@ METHODS = {
 
 
 def imitate(graph: Graph, method: Method, rounds: int, seed: int) -> PolicyNetwork:
-    torch.manual_seed(seed)
+    torch.manual_seed(seed % 2**63)
     log_prices = graph.offer_costs.new_tensor(LOG_PRICES)
     expert = learner = graph.expert(log_prices)
     token_costs = graph.offer_costs if method.roll_out else (graph.offer_costs != 0).float()

@@ -87,11 +87,15 @@ def _loss(model: LanguageModel, batch: Tensor, shares: Tensor) -> Tensor:
     hidden, _ = model.lstm(model.embed(batch[..., _FIRST_PIECE:]))
     labels = batch.flatten(0, 1)
     word, verb, flags, classes = model.read_out(dropout(hidden.flatten(0, 1), DROPOUT))
-    # A softmax over the batch's own words alone, corrected for each one's chance of being there.
+    # In a large vocabulary, the softmax takes only the batch's own words, corrected for each
+    # one's chance of being there.
     has_next = labels[:, _NEXT_WORD] != _IGNORED
     present, next_words = labels[has_next, _NEXT_WORD].unique(return_inverse=True)
     chances = 1 - (1 - shares[present]) ** len(next_words)
     bias = model.word_bias[present] - chances.log()
+    if len(shares) <= BATCH_TOKENS:
+        present, bias = torch.arange(len(shares), device=shares.device), model.word_bias
+        next_words = labels[has_next, _NEXT_WORD]
     word_logits = linear(word[has_next], model.outputs(present), bias)
     owed = labels[:, _VERB] != _IGNORED
     verb_logits = linear(verb[owed], model.verb_vectors(), model.verb_bias)

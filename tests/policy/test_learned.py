@@ -1,3 +1,4 @@
+from math import exp
 from statistics import mean
 
 import pytest
@@ -8,6 +9,7 @@ from simtrans import SimtransError
 from simtrans.driver import Script, play
 from simtrans.latency import laal, word_delays
 from simtrans.messages import Settings
+from simtrans.policy import pace
 from simtrans.policy.evidence import Action, Evidence
 from simtrans.policy.network import Question
 from simtrans.policy.store import TrainedPolicy
@@ -81,3 +83,13 @@ def test_a_policy_file_of_another_format_is_refused(tmp_path):
     for name, message in [("newer", "policy-99"), ("text", "cannot read"), ("none", "cannot read")]:
         with pytest.raises(SimtransError, match=message):
             TrainedPolicy.load(tmp_path / name, torch.device("cpu"))
+
+
+@pytest.mark.parametrize("log_price", [-2, 0, 0.5, 3])
+def test_the_pace_never_goes_back_and_keeps_its_backlog_on_average(log_price):
+    allowed = [pace.words_at_even_pace(read, log_price) for read in range(1, 200)]
+    assert allowed == sorted(allowed)
+    wanted = pace.BACKLOG_AT_PRICE_ONE * exp(pace.BACKLOG_EXPONENT * log_price)
+    assert mean(read + 1 - n for read, n in enumerate(allowed, 1)) == pytest.approx(
+        wanted, abs=0.02
+    )

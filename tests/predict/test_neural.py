@@ -6,6 +6,7 @@ from safetensors.torch import save_file
 
 from simtrans.errors import SimtransError
 from simtrans.language import Language
+from simtrans.policy.pace import SURE_OF_PARTICLE
 from simtrans.predict.loading import load_predictor
 from simtrans.predict.network import FORMAT
 
@@ -72,7 +73,7 @@ def test_a_separable_verb_owes_its_particle(predictor):
         [["Wir", "lehnen", "den", "Antrag"], ["Wir", "lesen", "den", "Antrag"]]
     )
     assert split.verb == "ab"
-    assert whole.outlook.particle_pending < 0.2 < 0.8 < split.outlook.particle_pending
+    assert whole.outlook.particle_pending < SURE_OF_PARTICLE < split.outlook.particle_pending
 
 
 @given(st.lists(st.text() | st.sampled_from(["<s>", "</s>", "weil", "Haus,", "."]), max_size=40))

@@ -11,6 +11,8 @@ import torch
 
 from simtrans import Interpreter
 from simtrans.cli import train
+from simtrans.errors import SimtransError
+from simtrans.policy import pace
 from simtrans.policy.store import TrainedPolicy
 from simtrans.training.calibration import calibrate
 from simtrans.training.imitation import METHODS, imitate, play_of
@@ -78,7 +80,8 @@ def test_exact_values_are_the_mean_of_sampled_roll_outs(graph):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_every_method_learns_to_wait_only_for_the_verb(toy, graph, method, tmp_path):
+def test_every_method_learns_to_wait_only_for_the_verb(toy, graph, method, tmp_path, monkeypatch):
+    monkeypatch.setattr(pace, "BACKLOG_AT_PRICE_ONE", 0)
     network = imitate(graph, METHODS[method], rounds=2, seed=0)
     TrainedPolicy(network, [0.0, 40.0], PRICE.tolist() * 2).save(tmp_path / "policy")
     with Interpreter(toy[0], policy_file=tmp_path / "policy").open() as stream:
@@ -114,3 +117,10 @@ def test_calibration_gives_a_lower_price_for_a_higher_lag(toy, graph, tmp_path):
 
 def test_the_command_offers_every_method_and_reward():
     assert ({*train.METHODS}, {*train.REWARDS}) == ({*METHODS}, {*REWARDS})
+
+
+def test_a_translator_that_gives_no_text_is_named_as_the_cause(tmp_path):
+    models = Interpreter(lambda text: text if text.endswith(".") else "")
+    lattices = survey_all(models.engine, models.predictor, [*sentences(2)], tmp_path)
+    with pytest.raises(SimtransError, match="no text for any unfinished sentence"):
+        graph_of((None, models, None, lattices))

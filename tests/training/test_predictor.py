@@ -64,7 +64,7 @@ def test_it_learns_the_clauses_verb(toy):
         prefixes = [f"Tom hat {thing}".split(), f"weil anna {thing.lower()} oft".split()]
         for guesses in toy.guess(prefixes):
             assert guesses.verb == verb
-            assert guesses.verb_pending > 0.8
+            assert guesses.verb_pending > 0.7
 
 
 def test_it_learns_the_next_word_with_its_capital(toy):

@@ -56,7 +56,7 @@ def passed_on(heard):
         # But an added negation is passed on, once.
         ("das ist gut so|das ist gut so|#das ist nicht gut so", "das ist gut nicht so"),
         ("das ist nicht gut|!|#Das ist nicht gut so", "das ist nicht gut so"),
-        ("nie ist es gut|!|#nie ist es nicht gut", "nie ist es gut nicht"),
+        ("nie ist es gut so|nie ist es gut so|#nie ist es nicht gut so", "nie ist es gut nicht so"),
         ("das ist kein Problem|!|#das ist keine Probleme", "das ist kein Problem"),
         # The recogniser starts anew without a final.
         ("ich bin da|!|ich|ich habe|#ich habe eine Frage", "ich bin da ich habe eine Frage"),
