@@ -27,7 +27,7 @@ from simtrans.training.surveying import survey_all
 from simtrans.translators.base import opens_word
 
 LAGS = (3.0, 4.0)
-LOG_PRICES = torch.linspace(3.0, -3.0, 13)
+LOG_PRICES = torch.linspace(4.0, -4.0, 17)
 RESAMPLES = 500
 CPU = torch.device("cpu")
 
