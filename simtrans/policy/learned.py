@@ -15,9 +15,9 @@ from simtrans.translators.base import END, opens_word
 
 DEFAULT_LAG = 3.5
 CORRECTION_GAIN = 0.04
-MAX_LAG_EXCESS = 80.0
-NEVER_WAIT, ALWAYS_WAIT = 40.0, -8.0
-"""Log prices."""
+MIN_LAG_EXCESS, MAX_LAG_EXCESS = -40.0, 80.0
+NEVER_WAIT = 40.0
+"""A log price."""
 
 
 class LearnedPolicy(Policy):
@@ -70,11 +70,11 @@ class LearnedPolicy(Policy):
         remember_prefix(segment)
 
     def review(self, segment: Segment, lag_excess: float) -> float:
-        # A short segment cannot run as far behind as the setting, whatever the policy does.
-        if segment.read < 2 * self.lag or not segment.state.delays:
+        # A run of "Ja." must not hold back the sentences that follow.
+        if segment.read <= self.lag / 2 or not segment.state.delays:
             return lag_excess
         excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
-        return min(max(excess, -MAX_LAG_EXCESS), MAX_LAG_EXCESS)
+        return min(max(excess, MIN_LAG_EXCESS), MAX_LAG_EXCESS)
 
     def _price(self, segment: Segment, lag_excess: float) -> float:
         if segment.stall >= self.max_stall:

@@ -12,7 +12,7 @@ from simtrans.engine import Engine
 from simtrans.journal import journaled
 from simtrans.latency import laal, word_delays
 from simtrans.messages import MAX_LAG, Settings
-from simtrans.policy.learned import ALWAYS_WAIT, NEVER_WAIT, LearnedPolicy
+from simtrans.policy.learned import LearnedPolicy
 from simtrans.policy.network import PolicyNetwork
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Predictor
@@ -20,6 +20,7 @@ from simtrans.stream import word_by_word
 
 CALIBRATION_SENTENCES = 80
 LOG_PRICES = (2.6, 1.2, 0.0, -1.2, -2.4)
+_AT_NO_LAG, _AT_MAX_LAG = 6.0, -8.0
 
 
 def calibrate(
@@ -33,7 +34,7 @@ def calibrate(
 
     def script(index: int) -> Script[int]:
         log_price, words = cases[index]
-        # No segment is twice this lag long, so the price is never corrected.
+        # A session has one sentence, so its price is never corrected.
         policy = LearnedPolicy(predictor, network, MAX_LAG, log_price)
         return Script(engine.open(Settings(), policy=policy), word_by_word(words), index)
 
@@ -48,5 +49,5 @@ def calibrate(
     lags = np.array(journaled(work, "calibration", identity, len(cases), float, measure))
     means = np.maximum.accumulate(lags.reshape(len(LOG_PRICES), -1).mean(axis=1).clip(0, MAX_LAG))
     return TrainedPolicy(
-        network, [0.0, *means.tolist(), MAX_LAG], [NEVER_WAIT, *LOG_PRICES, ALWAYS_WAIT]
+        network, [0.0, *means.tolist(), MAX_LAG], [_AT_NO_LAG, *LOG_PRICES, _AT_MAX_LAG]
     )
