@@ -1,6 +1,7 @@
 """Surveys many sentences at once on the engine, and keeps each lattice as it is finished."""
 
 from collections.abc import Iterator, Sequence
+from importlib.metadata import version
 from pathlib import Path
 
 from simtrans.asking import Asking
@@ -47,7 +48,13 @@ def survey_all(
 
         # Another predictor is known by its guesses.
         guesses = [(each.next_word, each.verb) for each in predictor.guess([s[:3] for s in part])]
-        identity = engine.translator.name, engine.directions[0].target, part, guesses
+        identity = (
+            version("simtrans"),
+            engine.translator.name,
+            engine.directions[0].target,
+            part,
+            guesses,
+        )
         title = f"survey {start + 1} to {start + len(part)} of {len(sentences)}"
         return journaled(work, title, identity, len(part), Lattice, compute)
 
