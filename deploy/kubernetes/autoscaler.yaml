@@ -13,7 +13,7 @@ spec:
       pods:
         metric: { name: simtrans_sessions }
         # Half of SIMTRANS_MAX_SESSIONS leaves room for the sessions of a lost replica.
-        target: { type: AverageValue, averageValue: "4" }
+        target: { type: AverageValue, averageValue: "6" }
   behavior:
     scaleDown:
       stabilizationWindowSeconds: 900

@@ -33,7 +33,7 @@ spec:
                 secretKeyRef: { name: simtrans, key: token }
             - { name: SIMTRANS_DRAIN_SECONDS, value: "20" }
             # Set this from benchmarks/serving/capacity.py on your machines.
-            - { name: SIMTRANS_MAX_SESSIONS, value: "8" }
+            - { name: SIMTRANS_MAX_SESSIONS, value: "12" }
             # torch would start a thread for each of the machine's cores.
             - { name: OMP_NUM_THREADS, value: "2" }
             # Links then use https if the proxy was reached by it.

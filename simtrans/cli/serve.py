@@ -1,6 +1,7 @@
 """simtrans serve"""
 
 import asyncio
+import gc
 import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -89,6 +90,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _load_engine(pairs: list[Namespace]) -> "Engine":
+    # The libraries and models are millions of lasting objects. Searching them for garbage would
+    # slow the start, and later pause every session.
+    gc.disable()
     from simtrans.engine import Engine
     from simtrans.translators.calls import CallingTranslator
 
@@ -97,6 +101,9 @@ def _load_engine(pairs: list[Namespace]) -> "Engine":
         # A user's function may cost money, and has no kernels to warm.
         if not isinstance(interpreter.direction.translator, CallingTranslator):
             list(interpreter.translate("Wir sind jetzt bereit."))
+    gc.collect()
+    gc.freeze()
+    gc.enable()
     return Engine(*(interpreter.direction for interpreter in interpreters))
 
 
