@@ -41,12 +41,13 @@ class LearnedPolicy(Policy):
             note_verb(segment, position, guesses.outlook)
         told.next_word, told.verb = guesses.next_word, guesses.verb
         told.verb_pending = guesses.verb_pending
+        log_price = self._price(segment, lag_excess)
         most_words = min(
-            words_at_even_pace(segment.read, self._price(segment, lag_excess)),
+            words_at_even_pace(segment.read, log_price),
             words_before_split_verb(segment, guesses.outlook),
         )
         blind = Evidence(tuple(segment.state.covered), segment.tokens, guesses)
-        question = Question(blind, self._price(segment, lag_excess))
+        question = Question(blind, log_price)
         if segment.written >= most_words or not (yield Call(self._network.may_write, question)):
             told.steps.append(Step(Action.WAIT.name.lower(), END))
             return

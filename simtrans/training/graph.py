@@ -80,22 +80,12 @@ class Graph:
     def expert(self, log_prices: Tensor) -> Play:
         """The best play with hindsight, by dynamic programming."""
         play = self.play(self.offer_costs, torch.ones_like(self.offer_costs[:, None] + log_prices))
-        waiting, values = self.waiting(log_prices), torch.zeros_like(play.writes)
-        for level in reversed(self._levels):
-            wait = waiting[level] + values[self.after_wait[level]]
-            write = play.token_costs[level] + values[self.after_write[level]]
-            play.writes[level] *= write < wait
-            values[level] = wait.lerp(write, play.writes[level])
+        self._sweep(play, log_prices, improve=True)
         return play
 
     def values(self, play: Play, log_prices: Tensor) -> Tensor:
         """The mean cost of all roll-outs from each state."""
-        waiting, values = self.waiting(log_prices), torch.zeros_like(play.writes)
-        for level in reversed(self._levels):
-            wait = waiting[level] + values[self.after_wait[level]]
-            write = play.token_costs[level] + values[self.after_write[level]]
-            values[level] = wait.lerp(write, play.writes[level])
-        return values
+        return self._sweep(play, log_prices, improve=False)
 
     def visits(self, play: Play) -> tuple[Tensor, Tensor]:
         """The share of roll-ins that pass each state, and that reach it with a new word."""
@@ -108,6 +98,17 @@ class Graph:
             visits.index_add_(0, self.after_write[level], writing)
             by_writing.index_add_(0, self.after_write[level], writing)
         return visits, (visits - by_writing).clamp_min(0)
+
+    def _sweep(self, play: Play, log_prices: Tensor, *, improve: bool) -> Tensor:
+        """Value the states backwards. `improve` makes `play` wait where that is no dearer."""
+        waiting, values = self.waiting(log_prices), torch.zeros_like(play.writes)
+        for level in reversed(self._levels):
+            wait = waiting[level] + values[self.after_wait[level]]
+            write = play.token_costs[level] + values[self.after_write[level]]
+            if improve:
+                play.writes[level] *= write < wait
+            values[level] = wait.lerp(write, play.writes[level])
+        return values
 
     @cached_property
     def _levels(self) -> list[Tensor]:

@@ -1,4 +1,4 @@
-"""From lattices to a policy's network."""
+"""From lattices to the graph that a policy is trained on."""
 
 from collections.abc import Sequence
 from dataclasses import replace
