@@ -163,7 +163,7 @@ def main() -> None:
     models = load_interpreter(arguments)
     train, dev = (
         survey_all(
-            models.engine,
+            models.direction,
             models.predictor,
             list(sample_sentences(texts, count, models.language, seed=0)),
             arguments.work,

@@ -39,8 +39,8 @@ def sources_of(sentences: Iterable[Sequence[str]]) -> list[str]:
         for word in words:
             segment.add(Heard(word), models.direction.spell)
             (guesses,) = models.predictor.guess([segment.state.words])
-            asked += Query(Handle(), segment.source, (), (guesses.next_word, guesses.verb)).sources
-        asked[-3:] = [segment.completed_source]
+            asked += Query(Handle(), segment.source, (), guesses.worth_translating).sources
+        asked[-1 - len(guesses.worth_translating) :] = [segment.completed_source]
     return asked
 
 

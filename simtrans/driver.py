@@ -31,7 +31,7 @@ def play(
 ) -> Iterator[Script[Label]]:
     """Yield the scripts as they finish. Time stands still, so no silence ends a segment."""
     replied = Event()
-    engine.wake = replied.set
+    engine.batcher.wake = replied.set
     waiting = iter(scripts)
     playing: list[Iterator[Script[Label] | None]] = []
     while playing := [*playing, *map(_speak, islice(waiting, at_once - len(playing)))]:

@@ -21,7 +21,7 @@ class LocalStream(Stream):
         self._outbox: deque[Update] = deque()
         self._ended = False
         self._woken = Event()
-        engine.wake = self._woken.set
+        engine.batcher.wake = self._woken.set
         with models_in_use:
             self._session = engine.open(settings)
 

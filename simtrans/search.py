@@ -16,7 +16,7 @@ _REWARD_PER_CHARACTER = 0.22
 
 
 @dataclass(frozen=True, slots=True)
-class _Beam:
+class Beam:
     tail: Tail
     log_probability: float
 
@@ -29,16 +29,16 @@ def search(
 ) -> Asking[Tail]:
     """Give the likeliest tail. Its length counts in its favour, up to `owed_characters`."""
 
-    def worth(beam: _Beam) -> float:
+    def worth(beam: Beam) -> float:
         characters = min(sum(map(len, beam.tail)), owed_characters)
         return beam.log_probability + _REWARD_PER_CHARACTER * characters
 
-    beams = [_Beam((), 0.0)]
-    finished: list[_Beam] = []
+    beams = [Beam((), 0.0)]
+    finished: list[Beam] = []
     while True:
         continuations = yield from ask([beam.tail for beam in beams])
         candidates = [
-            _Beam((*beam.tail, token), beam.log_probability + log(probability))
+            Beam((*beam.tail, token), beam.log_probability + log(probability))
             for beam, continuation in zip(beams, continuations, strict=True)
             for token, probability in continuation.distribution.items()
             if leaves_word_whole(token) or any(map(opens_word, beam.tail))

@@ -1,12 +1,13 @@
 """One sentence in translation: the words read, the tokens written, and what may be shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
+from simtrans.lookahead import choose_token
 from simtrans.loops import without_loops
 from simtrans.messages import Explanation
 from simtrans.search import Tail, search
@@ -45,6 +46,8 @@ class SegmentState:
     """For each of those words, how many source words had been read."""
     verb_position: int | None = None
     """Of the last finite verb in the source, as far as the policy has noticed."""
+    guessed_from: int = 0
+    """How many of the words the predictor has read."""
     finished: bool = False
     """The rest is written. A session may be saved while it still asks for a correction."""
     unsent: str = ""
@@ -126,11 +129,21 @@ class Segment:
     ) -> Asking[list[Continuation]]:
         """Ask for the next token of the bare prefix, or of `source`, then of each guess."""
         closed = self.word_closed and not rivals
+        source = source or self.source
         return self._ask(
-            Query(self._handle, source or self.source, self.tokens, guesses, (*rivals,), closed)
+            Query(self._handle, source, self.tokens, guesses, (*rivals,), closed, goes_on=True)
         )
 
-    def look_ahead(self) -> Asking[Tail]:
+    def choose(self, token: str, odds: Mapping[str, float], most_words: float) -> Asking[str]:
+        """The token, or another of `odds` after which the bare prefix goes on better."""
+
+        def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
+            query = self._query(self._handle, self.source, tails)
+            return self._ask(replace(query, goes_on=True, optional=True))
+
+        return choose_token(ask, lambda other: self.may_write(other, most_words), token, odds)
+
+    def translate_prefix(self) -> Asking[Tail]:
         """Translate the bare prefix to its end, writing nothing."""
         return self._search(self._handle, self.source, 1, final=False)
 
@@ -141,6 +154,9 @@ class Segment:
 
     def has_room_for(self, token: str) -> bool:
         return self._fits((*self.tokens, token))
+
+    def may_write(self, token: str, most_words: float) -> bool:
+        return self.written + opens_word(token) <= most_words and self.has_room_for(token)
 
     def write(self, token: str) -> None:
         if opens_word(token) and "".join(self.draft).strip():
@@ -202,21 +218,23 @@ class Segment:
 
     def _search(self, handle: Handle, source: str, width: int, *, final: bool) -> Asking[Tail]:
         def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
-            first, *rivals = (self.tokens + tail for tail in tails)
             closed = not any(opens_word(token) for tail in tails for token in tail)
-            return self._ask(
-                Query(handle, source, first, rivals=tuple(rivals), word_closed=closed, final=final)
-            )
+            query = self._query(handle, source, tails)
+            return self._ask(replace(query, word_closed=closed, final=final))
 
         owed = len(source) - sum(map(len, self.tokens))
         return search(ask, lambda tail: self._fits(self.tokens + tail), width, owed)
+
+    def _query(self, handle: Handle, source: str, tails: Sequence[Tail]) -> Query:
+        first, *rivals = (self.tokens + tail for tail in tails)
+        return Query(handle, source, first, rivals=tuple(rivals))
 
     def _ask(self, query: Query) -> Asking[list[Continuation]]:
         continuations = yield query
         outputs = [output for output in query.outputs for _ in query.sources]
         return [
             without_loops(continuation, output, self.state.words)
-            for continuation, output in zip(continuations, outputs, strict=True)
+            for continuation, output in zip(continuations, outputs, strict=not query.optional)
         ]
 
     def _fits(self, tokens: Sequence[str]) -> bool:

@@ -64,6 +64,7 @@ class SessionState:
             len(segment.words) == len(segment.covered) <= MAX_SEGMENT_WORDS
             and sum(map(len, segment.covered)) <= 3 * MAX_SEGMENT_CHARACTERS
             and len(segment.tokens) <= 5 * MAX_SEGMENT_CHARACTERS
+            and 0 <= segment.guessed_from <= len(segment.words)
             and len(segment.notes) <= MAX_LAG
             and all(sum(map(len, note)) <= 6 * MAX_SEGMENT_CHARACTERS for note in segment.notes)
             and len(self.intake.held) <= 2 * MAX_SEGMENT_WORDS

@@ -102,7 +102,7 @@ def test_a_fault_ends_only_its_own_session(small):
 
 
 def test_a_full_batch_starves_nobody(small, monkeypatch):
-    monkeypatch.setattr("simtrans.engine.MAX_BATCH_QUERIES", 1)
+    monkeypatch.setattr("simtrans.batcher.MAX_BATCH_QUERIES", 1)
     long, short = small.engine.open(Settings()), small.engine.open(Settings())
     long.send(Words(SENTENCE))
     assert say(small.engine, short, [Words("Danke.")]) == "Thank you."

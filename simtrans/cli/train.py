@@ -120,7 +120,7 @@ def _train_policy(arguments: Namespace) -> None:
     count = min(CALIBRATION_SENTENCES, arguments.sentences)
     held_to = sample_sentences(arguments.calibrate or texts, count, source, seed + 1)
     models = load_interpreter(arguments)
-    lattices = survey_all(models.engine, models.predictor, list(sentences), work)
+    lattices = survey_all(models.direction, models.predictor, list(sentences), work)
     reward = rewards.REWARDS[arguments.reward]
     graph = training_graph(lattices, list(sentences.values()), reward, target, models.device)
     network = imitation.imitate(graph, imitation.METHODS[arguments.method], arguments.rounds, seed)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simtrans.driver import Script, play
 from simtrans.evaluation.replay import replay
-from simtrans.evaluation.sharing import SharedPredictor, SharedTranslator
+from simtrans.evaluation.sharing import SharedTranslator
 from simtrans.evaluation.systems import System
 from simtrans.evaluation.takes import Decision, Speech, Take
 from simtrans.interpreter import Interpreter
@@ -32,8 +32,7 @@ class LocalSystem(System):
         self.interpreter = interpreter
         self._engine = engine = interpreter.engine
         self._translator = SharedTranslator(engine.translator) if share else engine.translator
-        guesser = SharedPredictor(interpreter.predictor) if share else interpreter.predictor
-        self._catalog = Catalog(guesser, interpreter.trained)
+        self._catalog = Catalog(interpreter.predictor, interpreter.trained)
         self._learned_models = {
             "policy-file": _digest(interpreter.policy_file),
             "predictor": _digest(interpreter.predictor_path),
@@ -99,7 +98,7 @@ class LocalSystem(System):
 
 
 def _decision(read: int, evidence: Evidence, action: Action) -> Decision:
-    offers = evidence.continuations
+    offers = evidence.continuations[: 1 + len(evidence.guesses.worth_translating)]
     return Decision(
         read,
         evidence.guesses.next_word,

@@ -100,6 +100,7 @@ function row([, , , tokens, percents, action]) {
     const odds = element("span", "note", percents[at] === null ? "" : ` ${percents[at]}%`);
     return element("td", at === action ? "chosen" : "", shown, odds);
   });
+  if (offers.length < 3) offers.push(element("td", "note", "not asked"));
   const votes = Math.max(...tokens.map((token) => tokens.filter((other) => other === token).length));
   const agreement = votes > 1 ? `${votes} of ${tokens.length}` : "none";
   return element("tr", "", ...offers, element("td", "", agreement), element("td", "", ACTIONS[action]));

@@ -1,7 +1,8 @@
 """What the learned policy knows when it decides on one token."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -30,7 +31,7 @@ class Evidence:
     written: Tokens
     guesses: Guesses
     continuations: tuple[Continuation, ...] = ()
-    """Of the bare prefix, the guessed next word and the guessed verb, once they are asked for."""
+    """Of the bare prefix, the next word and the verb. The first stands in for an unasked verb."""
     earlier: tuple[Tokens, ...] = ()
     """What the last shorter prefixes had still to say, if translations come whole."""
 
@@ -38,6 +39,15 @@ class Evidence:
     def backlog(self) -> int:
         """Words read less words begun."""
         return len(self.source) - sum(map(opens_word, self.written))
+
+    @property
+    def mean_odds(self) -> dict[str, float]:
+        """Each token's probability, over all hypotheses."""
+        odds: dict[str, float] = defaultdict(float)
+        for continuation in self.continuations:
+            for token, probability in continuation.distribution.items():
+                odds[token] += probability / len(self.continuations)
+        return odds
 
     @cached_property
     def candidates(self) -> dict[Action, str]:
@@ -49,13 +59,24 @@ class Evidence:
                 offers.setdefault(continuation.token, action)
         return {action: token for token, action in offers.items() if token != END}
 
+    def offering(self, token: str) -> tuple["Evidence", Action]:
+        """Credit the first hypothesis that offers the token, or else the first that lists it."""
+        offers = list(self.continuations)
+        at = max(
+            range(len(offers)),
+            key=lambda at: (offers[at].token == token, token in offers[at].distribution),
+        )
+        offers[at] = replace(offers[at], token=token)
+        return replace(self, continuations=tuple(offers)), Action(at)
+
 
 def gather(
     segment: Segment, guesses: Guesses, rivals: Sequence[Tokens] = ()
 ) -> Asking[list[Evidence]]:
     """The evidence for the segment's next token, and for that after each rival output."""
     outputs = [segment.tokens, *rivals]
-    answers = yield from segment.propose((guesses.next_word, guesses.verb), rivals)
+    answers = yield from segment.propose(guesses.worth_translating, rivals)
+    asked = len(answers) // len(outputs)
     earlier = []
     # Those translations are cached, and stand in for the probabilities that are missing.
     if any(answer.rest for answer in answers):
@@ -66,7 +87,7 @@ def gather(
             tuple(segment.state.covered),
             output,
             guesses,
-            tuple(answers[3 * at : 3 * at + 3]),
+            (*answers[asked * at : asked * (at + 1)], answers[asked * at])[:3],
             tuple(continuations[at].rest for continuations in earlier),
         )
         for at, output in enumerate(outputs)

@@ -7,12 +7,11 @@ from math import log, log1p
 from simtrans.alignment import common_length, has_letters
 from simtrans.policy.evidence import EARLIER_PREFIXES, Evidence
 from simtrans.predict.base import WORD_CLASSES, Guesses, Outlook
-from simtrans.translators.base import END, Continuation, opens_word
+from simtrans.translators.base import STOPS, Continuation, opens_word
 
 Features = dict[str, float]
 
 _HYPOTHESES = ("bare", "next", "verb")
-_STOPS = (END, ".", "!", "?", '."')
 _CHARACTERS_PER_WORD = 6
 _NO_OUTLOOK = Outlook(0.2, 0.0, 0.0, 0.1, 0.1, 0.2, (0.0,) * len(WORD_CLASSES))
 
@@ -74,7 +73,7 @@ def _consensus(odds: Mapping[str, Mapping[str, float]]) -> Features:
         features[f"{name}_best"] = best
         features[f"{name}_second"] = second
         features[f"{name}_tail"] = _log(max(0.0, 1 - sum(probabilities.values())))
-        features[f"{name}_stop"] = _log(sum(probabilities.get(stop, 0.0) for stop in _STOPS))
+        features[f"{name}_stop"] = _log(sum(probabilities.get(stop, 0.0) for stop in STOPS))
     for first, other in combinations(odds, 2):
         distance = sum(
             abs(odds[first].get(token, 0.0) - odds[other].get(token, 0.0))
@@ -104,7 +103,7 @@ def _shape(token: str, evidence: Evidence) -> Features:
     return {
         "opens_word": opens_word(token),
         "blank": not text,
-        "stop": token in _STOPS,
+        "stop": token in STOPS,
         "punctuation": bool(text) and not has_letters(text),
         "capitalised": text[:1].isupper(),
         "digit": text[:1].isdigit(),

@@ -7,7 +7,7 @@ from simtrans.alignment import common_length, has_letters
 from simtrans.asking import Asking
 from simtrans.policy.base import Policy
 from simtrans.segment import Segment
-from simtrans.translators.base import END, opens_word, split_into_words
+from simtrans.translators.base import END, split_into_words
 
 
 class Batch(Policy):
@@ -30,10 +30,9 @@ class WaitK(Policy):
             return
         while True:
             (bare,) = yield from segment.propose()
-            is_ahead = segment.written >= allowed and opens_word(bare.token)
-            if bare.token == END or is_ahead or not segment.has_room_for(bare.token):
+            if bare.token == END or not segment.may_write(bare.token, allowed):
                 break
-            segment.write(bare.token)
+            segment.write((yield from segment.choose(bare.token, bare.distribution, allowed)))
         segment.wait(bare.token)
 
 
@@ -46,7 +45,7 @@ class HoldN(Policy):
         self.lag = lag
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
-        words = _words((yield from segment.look_ahead()))
+        words = _words((yield from segment.translate_prefix()))
         _write_words(segment, words, len(words) - self.lag)
 
 
@@ -64,7 +63,7 @@ class LocalAgreement(Policy):
         self.lag = lag
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
-        rest = yield from segment.look_ahead()
+        rest = yield from segment.translate_prefix()
         written = len(segment.tokens)
         recent = segment.state.notes = [*segment.state.notes, [*segment.tokens, *rest]][-self.lag :]
         if len(recent) == self.lag:

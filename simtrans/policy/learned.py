@@ -9,9 +9,9 @@ from simtrans.policy.base import Policy
 from simtrans.policy.evidence import Action, Evidence, gather, remember_prefix
 from simtrans.policy.network import PolicyNetwork, Question
 from simtrans.policy.pace import note_verb, words_at_even_pace, words_before_split_verb
-from simtrans.predict.base import Predictor
+from simtrans.predict.base import Guesses, Predictor
 from simtrans.segment import Segment
-from simtrans.translators.base import END, opens_word
+from simtrans.translators.base import END
 
 DEFAULT_LAG = 3.5
 CORRECTION_GAIN = 0.04
@@ -34,11 +34,8 @@ class LearnedPolicy(Policy):
         self.on_decision: Callable[[Evidence, Action], None] = lambda _evidence, _action: None
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
+        guesses = yield from self._guess(segment)
         told = segment.explanation
-        # Several words may have come at once, with the verb among them.
-        for position in range(segment.read)[-max(len(told.read), 1) :]:
-            guesses = yield Call(self._predictor.guess, segment.state.words[: position + 1])
-            note_verb(segment, position, guesses.outlook)
         told.next_word, told.verb = guesses.next_word, guesses.verb
         told.verb_pending = guesses.verb_pending
         log_price = self._price(segment, lag_excess)
@@ -53,16 +50,10 @@ class LearnedPolicy(Policy):
             return
         while True:
             (evidence,) = yield from gather(segment, guesses)
-            offers, action = evidence.continuations, Action.WAIT
-            if evidence.candidates:
-                question = Question(evidence, self._price(segment, lag_excess))
-                action = yield Call(self._network.choose, question)
-            if action != Action.WAIT:
-                token = offers[action].token
-                is_early = segment.written + opens_word(token) > most_words
-                action = action if segment.has_room_for(token) and not is_early else Action.WAIT
+            question = Question(evidence, self._price(segment, lag_excess))
+            evidence, action = yield from self._decide(question, segment, most_words)
             self.on_decision(evidence, action)
-            token = offers[Action.COMMIT if action == Action.WAIT else action].token
+            token = evidence.continuations[Action.COMMIT if action == Action.WAIT else action].token
             told.steps.append(Step(action.name.lower(), token))
             if action == Action.WAIT:
                 break
@@ -76,6 +67,29 @@ class LearnedPolicy(Policy):
             return lag_excess
         excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
         return min(max(excess, MIN_LAG_EXCESS), MAX_LAG_EXCESS)
+
+    def _guess(self, segment: Segment) -> Asking[Guesses]:
+        state = segment.state
+        # Several words may have come at once, with the verb among them.
+        for position in range(min(state.guessed_from, segment.read - 1), segment.read):
+            guesses: Guesses = yield Call(self._predictor.guess, state.words[: position + 1])
+            note_verb(segment, position, guesses.outlook)
+        state.guessed_from = segment.read
+        return guesses
+
+    def _decide(
+        self, question: Question, segment: Segment, most_words: float
+    ) -> Asking[tuple[Evidence, Action]]:
+        """The network says whether to write. Between close tokens, a look ahead says which."""
+        evidence = question.evidence
+        offers = evidence.candidates
+        action = (yield Call(self._network.choose, question)) if offers else Action.WAIT
+        if action == Action.WAIT or not segment.may_write(offers[action], most_words):
+            return evidence, Action.WAIT
+        if not evidence.continuations[action].probabilities:
+            return evidence, action
+        token = yield from segment.choose(offers[action], evidence.mean_odds, most_words)
+        return evidence.offering(token)
 
     def _price(self, segment: Segment, lag_excess: float) -> float:
         if segment.stall >= self.max_stall:

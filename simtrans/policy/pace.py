@@ -5,8 +5,8 @@ from math import exp, floor, inf
 from simtrans.predict.base import WORD_CLASSES, Outlook
 from simtrans.segment import Segment
 
-BACKLOG_AT_PRICE_ONE = 2.9
-BACKLOG_EXPONENT = -1 / 3
+BACKLOG_AT_PRICE_ONE = 2.1
+BACKLOG_EXPONENT = -0.45
 SURE_OF_PARTICLE = 0.65
 MAX_PARTICLE_STALL = 7
 

@@ -19,6 +19,7 @@ WORD_CLASSES = (
     "finite verb",
     "non-finite verb",
 )
+LEAST_VERB_PROMISE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +56,13 @@ class Guesses:
     @property
     def verb_pending(self) -> float:
         return self.outlook.verb_pending if self.outlook else 0.0
+
+    @property
+    def worth_translating(self) -> tuple[str, ...]:
+        """A verb that is both far off and unlikely tells nothing that the next word does not."""
+        if self.outlook and self.outlook.verb_near + self.verb_probability < LEAST_VERB_PROMISE:
+            return (self.next_word,)
+        return self.next_word, self.verb
 
 
 class Predictor(Protocol):

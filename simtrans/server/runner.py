@@ -62,7 +62,7 @@ class Runner:
         except BaseException as error:
             self._loop.call_soon_threadsafe(self.loaded.set_exception, error)
             return
-        engine.wake = self._wake
+        engine.batcher.wake = self._wake
         self._loop.call_soon_threadsafe(self.loaded.set_result, engine.directions)
         try:
             self._step(engine, Sessions(engine, self._tell))

@@ -37,7 +37,7 @@ class Sessions:
         self._engine = engine
         self._tell = tell
         self._entries: dict[Listener, _Entry] = {}
-        engine.on_batch = metrics.BATCH_SIZE.observe
+        engine.batcher.on_batch = metrics.BATCH_SIZE.observe
 
     def open(self, listener: Listener, settings: Settings, checkpoint: str) -> None:
         engine = self._engine

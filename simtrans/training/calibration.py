@@ -20,7 +20,7 @@ from simtrans.stream import word_by_word
 
 CALIBRATION_SENTENCES = 80
 LOG_PRICES = (2.6, 1.2, 0.0, -1.2, -2.4)
-_AT_NO_LAG, _AT_MAX_LAG = 6.0, -8.0
+_AT_NO_LAG, _AT_MAX_LAG = 6.0, -6.5
 
 
 def calibrate(

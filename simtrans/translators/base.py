@@ -12,6 +12,9 @@ from typing import Protocol
 END = ""
 """The token that ends a translation."""
 
+STOPS = (END, ".", "!", "?", '."')
+"""The tokens that end a sentence."""
+
 _CLOSERS = frozenset('.,;:!?)]"%…”’»')
 
 
@@ -50,6 +53,10 @@ class Query:
     """The last word has been shown, so the next token must leave it whole."""
     final: bool = False
     """The source is complete: take no short cuts."""
+    goes_on: bool = False
+    """Only the next few tokens are wanted, so the bare source may be marked as unfinished."""
+    optional: bool = False
+    """A translator for which it would cost a call may answer with no continuations."""
 
     @property
     def sources(self) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from torch import Tensor
 
 from simtrans.alignment import common_length
-from simtrans.translators.base import END, Query, opens_word
+from simtrans.translators.base import END, Handle, Query, opens_word
 from simtrans.translators.slots import Run, Runs
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
@@ -29,73 +29,92 @@ class Refresh:
 
     source: int
     target: int
-    guess_source: int
-    guess_target: int
+    guess: int
+    """On each side."""
     growth: float
 
 
-EXACT = Refresh(_ALL, _ALL, _ALL, _ALL, growth=1.0)
-RECENT = Refresh(source=4, target=1, guess_source=1, guess_target=1, growth=1.3)
+EXACT = Refresh(_ALL, _ALL, _ALL, growth=1.0)
+RECENT = Refresh(source=3, target=1, guess=1, growth=1.6)
 
 
 class SegmentCache:
     def __init__(self, model: Transformer, vocabulary: Vocabulary, refresh: Refresh) -> None:
         self.sources = Runs(model.source_pool)
-        self.targets = Runs(model.target_pool)
-        """For each output of the last pass, one run for each source."""
         self.logits: dict[Output, Tensor] = {}
-        """From the last pass, [sources, vocabulary] after each output."""
+        """[sources, vocabulary] after each output."""
         self.expected: dict[Output, str] = {}
         """The token that the model last proposed after each output."""
+        self._targets = Runs(model.target_pool)
         self._vocabulary = vocabulary
         self._refresh = refresh
-        self._encoded: tuple[list[str], bool] | None = None
+        self._encoded: Query | None = None
+        """Without its handle, whose end must free this cache."""
         self._last_whole = 0
         """The length of the last source that was computed whole."""
         self._runs: dict[Output, list[Run]] = {}
+        """One run for each source."""
+        self._planned: dict[Output, list[Run]] = {}
+        """Those of the next pass."""
+
+    @property
+    def targets(self) -> list[Run]:
+        return [run for runs in self._planned.values() for run in runs]
 
     @property
     def attended(self) -> list[Run]:
         """For each target, its source."""
-        return self.sources.current * len(self._runs)
+        return [run for runs in self._planned.values() for run in self.sources.current[: len(runs)]]
 
     def knows(self, query: Query) -> bool:
-        return self._has_encoded(query) and all(output in self.logits for output in query.outputs)
+        return self._has_encoded(query) and all(
+            len(self.logits.get(output, ())) > len(query.guesses) for output in query.outputs
+        )
 
     def store(self, logits: Tensor) -> None:
-        self.logits = dict(zip(self._runs, logits.chunk(len(self._runs)), strict=True))
+        self.logits.update(zip(self._planned, logits.chunk(len(self._planned)), strict=True))
 
     def plan(self, query: Query, *, draft: bool) -> bool:
         """Choose the rows of the next pass. Tell whether the sources need encoding."""
         changed = not self._has_encoded(query)
-        earlier, self._runs = self._runs, {}
+        earlier, self._planned = self._runs, {}
+        # After a look ahead, the writing goes on from where it was.
+        self._runs = dict(earlier) if query.optional and not changed else {}
+        self.logits = {output: self.logits[output] for output in self._runs}
         if changed:
             refresh = self._choose_refresh(query)
             self._plan_sources(query, refresh)
             ids = self._vocabulary.target_ids(query.committed)
-            base = _closest(earlier, query.committed)[0] if earlier else None
-            bare = self.targets.extend(base, ids, redo=refresh.target)
-            guessed = [
-                self.targets.extend(bare, ids, redo=refresh.guess_target) for _ in query.guesses
-            ]
-            earlier, self._runs = {}, {query.committed: [bare, *guessed]}
+            base = _closest(earlier, query.committed, 0)
+            bare = self._targets.extend(base, ids, redo=refresh.target)
+            guessed = [self._targets.extend(bare, ids, redo=refresh.guess) for _ in query.guesses]
+            earlier = {}
+            self._runs[query.committed] = self._planned[query.committed] = [bare, *guessed]
         drafts = self._drafts(query.committed) if draft and not query.rivals else ()
         for output in (*query.outputs, *drafts):
             if output not in self._runs:
-                self._runs[output] = self._go_on(_closest(earlier | self._runs, output), output)
-        self.targets.replace([run for runs in self._runs.values() for run in runs])
+                runs = self._go_on(earlier | self._runs, output, len(query.guesses))
+                self._runs[output] = self._planned[output] = runs
+        self._targets.replace([run for runs in self._runs.values() for run in runs])
         return changed
 
-    def _go_on(self, bases: list[Run], output: Output) -> list[Run]:
-        ids, redo = self._vocabulary.target_ids(output), self._refresh.guess_target
-        bare = self.targets.extend(bases[0], ids)
+    def _go_on(self, known: dict[Output, list[Run]], output: Output, guesses: int) -> list[Run]:
+        ids, redo = self._vocabulary.target_ids(output), self._refresh.guess
+        extend = self._targets.extend
         if redo == _ALL:
-            return [bare, *(self.targets.extend(base, ids) for base in bases[1:])]
+            return [extend(_closest(known, output, at), ids) for at in range(1 + guesses)]
+        bare = extend(_closest(known, output, 0), ids)
         # Always from the bare prefix, so that a guess says the same however its output came about.
-        return [bare, *(self.targets.extend(bare, ids, redo=redo) for _ in bases[1:])]
+        return [bare, *(extend(bare, ids, redo=redo) for _ in range(guesses))]
 
     def _has_encoded(self, query: Query) -> bool:
-        return (query.sources, query.final) == self._encoded
+        known = self._encoded
+        return (
+            known is not None
+            and (known.source, known.final, known.goes_on)
+            == (query.source, query.final, query.goes_on)
+            and query.guesses in (known.guesses, ())
+        )
 
     def _choose_refresh(self, query: Query) -> Refresh:
         if query.final:
@@ -107,11 +126,12 @@ class SegmentCache:
 
     def _plan_sources(self, query: Query, refresh: Refresh) -> None:
         sources = self.sources
-        bare_ids, *guessed_ids = map(self._vocabulary.source_ids, query.sources)
+        bare_ids = self._vocabulary.source_ids(query.source, goes_on=query.goes_on)
+        guessed_ids = map(self._vocabulary.source_ids, query.sources[1:])
         bare = sources.extend(next(iter(sources.current), None), bare_ids, spare=refresh.source)
-        guessed = [sources.extend(bare, ids, spare=refresh.guess_source) for ids in guessed_ids]
+        guessed = [sources.extend(bare, ids, spare=refresh.guess) for ids in guessed_ids]
         sources.replace([bare, *guessed])
-        self._encoded = (query.sources, query.final)
+        self._encoded = replace(query, handle=Handle())
 
     def _drafts(self, output: Output) -> Iterator[Output]:
         for _ in range(MAX_DRAFT_TOKENS):
@@ -132,5 +152,8 @@ class SegmentCache:
         return END if opens_word(following) else following
 
 
-def _closest(runs: dict[Output, list[Run]], output: Output) -> list[Run]:
-    return runs[max(runs, key=lambda known: common_length(known, output))]
+def _closest(runs: dict[Output, list[Run]], output: Output, source: int) -> Run | None:
+    having = [known for known in runs if source < len(runs[known])]
+    if not having:
+        return None
+    return runs[max(having, key=lambda known: common_length(known, output))][source]

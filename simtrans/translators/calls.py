@@ -80,6 +80,8 @@ class CallingTranslator(ABC, Generic[Question, Answer]):
         return list(map(self._submit, queries))
 
     def _submit(self, query: Query) -> Future[list[Continuation]]:
+        if query.optional:
+            return gather([], lambda _answers: [])
         new: list[_Pending[Question, Answer]] = []
         with self._lock:
             answers = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 
 import numpy as np
 import torch
@@ -13,13 +13,17 @@ from simtrans.translators.slots import PADDING_SLOT, Run
 Group = Sequence[Run]
 """The hypotheses of one segment."""
 
+MAX_THIN_ROWS = 8
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
     """Neighbouring segments with equally many rows, which attend in one call."""
 
+    is_thin: bool
+    """Then the segments have few rows, in any number, and each row stands as a segment."""
     rows: slice
-    slots: Tensor  # [segments * keys]
+    slots: Tensor  # [segments, keys]
     visible: Tensor  # [segments, queries, keys]
     distance: Tensor  # [segments, queries, keys], the key's position less the query's
 
@@ -48,12 +52,33 @@ class Layout:
         blocks = []
         start = 0
         pairs = zip(self._groups, attended, strict=True)
-        for queries, alike in groupby(pairs, key=lambda pair: row_count(pair[0])):
+        for queries, alike in groupby(pairs, key=lambda pair: self._queries(pair[0])):
             members = list(alike)
-            rows = slice(start, start + queries * len(members))
-            blocks.append(self._block(rows, queries, members))
+            rows = slice(start, start + sum(row_count(group) for group, _ in members))
+            blocks.append(
+                self._block(rows, queries, members) if queries else self._thin_block(rows, members)
+            )
             start = rows.stop
         return blocks
+
+    def _queries(self, group: Group) -> int | None:
+        rows = row_count(group)
+        return None if rows <= MAX_THIN_ROWS and self._device.type == "cpu" else rows
+
+    def _thin_block(self, rows: slice, members: list[tuple[Group, Group]]) -> Block:
+        seen_by_row = [
+            seen.slots
+            for member in members
+            for run, seen in zip(*member, strict=True)
+            for _ in range(row_count([run]))
+        ]
+        lengths = torch.tensor(list(map(len, seen_by_row)))
+        positions = torch.arange(int(lengths.max()))
+        visible = positions < lengths[:, None]
+        slots = np.full(visible.shape, PADDING_SLOT)
+        slots[visible.numpy()] = list(chain.from_iterable(seen_by_row))
+        distance = positions - self.positions[rows, None, None]
+        return Block(True, rows, torch.from_numpy(slots), visible[:, None], distance)
 
     def _block(self, rows: slice, queries: int, members: list[tuple[Group, Group]]) -> Block:
         # A slot that several hypotheses share is read once.
@@ -76,8 +101,9 @@ class Layout:
                 row = end
         key_positions = torch.from_numpy(positions).to(self._device)
         return Block(
+            False,
             rows,
-            torch.from_numpy(slots).to(self._device).flatten(),
+            torch.from_numpy(slots).to(self._device),
             torch.from_numpy(visible).to(self._device),
             key_positions[:, None, :] - self.positions[rows].view(-1, queries, 1),
         )

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from simtrans.translators.attention import Heads
 from simtrans.translators.linear import Linear, Packer
 from simtrans.translators.transformer import Layer, Stack, Sublayer, Transformer
 
@@ -53,8 +54,6 @@ def convert_marian(model: Any, pack: Packer) -> Transformer:
         vocabulary_size=len(model.lm_head.weight),
         activation=decoder.layers[0].activation_fn,
         norm_first=False,
-        heads=attention.num_heads,
-        head_size=attention.head_dim,
-        attention_scale=attention.head_dim**-0.5,
+        heads=Heads(attention.num_heads, attention.head_dim, scale=attention.head_dim**-0.5),
         device=model.device,
     )

@@ -58,7 +58,8 @@ class NeuralTranslator:
         self._caches.update((query.handle, cache) for query, cache in asked)
         return torch.cat(
             [
-                self._bans[int(query.word_closed) if output else 2] + cache.logits[output]
+                self._bans[int(query.word_closed) if output else 2]
+                + cache.logits[output][: len(query.sources)]
                 for query, cache in asked
                 for output in query.outputs
             ]
@@ -75,8 +76,8 @@ class NeuralTranslator:
         ]
         if changed:
             self._model.encode(sorted(changed, key=row_count))
-        caches = sorted((cache for _, cache in asked), key=lambda c: row_count(c.targets.current))
-        targets = [cache.targets.current for cache in caches]
+        caches = sorted((cache for _, cache in asked), key=lambda c: row_count(c.targets))
+        targets = [cache.targets for cache in caches]
         logits = self._model.decode(targets, [cache.attended for cache in caches])
         for cache, own in zip(caches, logits.split(list(map(len, targets))), strict=True):
             # A view would keep the whole batch's logits alive.

@@ -60,9 +60,9 @@ class Seq2SeqTranslator:
     def _answer(self, query: Query) -> list[Continuation]:
         # Out of the table until the pass is through, so that a failed one leaves nothing behind.
         state = self._states.pop(query.handle, None)
-        if not state or state.sources != query.sources:
+        if not state or state.sources[: len(query.sources)] != query.sources:
             state = self._encode(query.sources)
-        asked = [(at, output) for output in query.outputs for at in range(len(state.sources))]
+        asked = [(at, output) for output in query.outputs for at in range(len(query.sources))]
         logits: dict[tuple[int, tuple[str, ...]], Tensor] = {}
         for length in set(map(len, query.outputs)):
             alike = [(at, output) for at, output in asked if len(output) == length]

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from simtrans.translators.attention import Heads
 from simtrans.translators.linear import Linear, Packer
 from simtrans.translators.transformer import Function, Layer, Stack, Sublayer, Transformer
 
@@ -59,9 +60,7 @@ def convert_t5(model: Any, pack: Packer) -> Transformer:
         vocabulary_size=len(model.lm_head.weight),
         activation=_activation(model),
         norm_first=True,
-        heads=config.num_heads,
-        head_size=config.d_kv,
-        attention_scale=1.0,
+        heads=Heads(config.num_heads, config.d_kv, scale=1.0),
         device=model.device,
     )
 

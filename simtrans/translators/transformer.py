@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
 
-from simtrans.translators.layout import Block, Group, Layout
+from simtrans.translators.attention import Attend, Heads
+from simtrans.translators.layout import Group, Layout
 from simtrans.translators.linear import Linear
 from simtrans.translators.slots import SlotPool
 
@@ -50,13 +50,11 @@ class Transformer:
     vocabulary_size: int
     activation: Function
     norm_first: bool
-    heads: int
-    head_size: int
-    attention_scale: float
+    heads: Heads
     device: torch.device
 
     def __post_init__(self) -> None:
-        width = 2 * self.heads * self.head_size
+        width = 2 * self.heads.count * self.heads.size
         depth = len(self.decoder.layers)
         self.source_pool = SlotPool(len(self.encoder.layers) + depth, width, self.device)
         self.target_pool = SlotPool(depth, width, self.device)
@@ -64,10 +62,12 @@ class Transformer:
     def encode(self, sources: Sequence[Group]) -> None:
         """Fill the fresh slots of the sources."""
         layout = Layout(sources, self.device)
-        masks = self._masks(layout.blocks(sources), self.encoder.distance_bias, causal=False)
+        attend = self.heads.plan(
+            layout.blocks(sources), self.source_pool, self.encoder.distance_bias
+        )
         rows = self.encoder.embed(layout.ids, layout.positions)
         for layer, store in zip(self.encoder.layers, self.source_pool.layers, strict=False):
-            rows = self._attend_self(layer.attention, rows, store, layout, masks)
+            rows = self._attend_self(layer.attention, rows, store, layout, attend)
             rows = self._residual(layer.feed_forward, rows, self.activation)
         rows = self.encoder.final_norm(rows)
         for project, store in zip(self.memory_projections, self._memories(), strict=True):
@@ -76,15 +76,17 @@ class Transformer:
     def decode(self, targets: Sequence[Group], sources: Sequence[Group]) -> Tensor:
         """Fill the fresh slots of the targets; give each one's next logits [runs, vocabulary]."""
         layout = Layout(targets, self.device)
-        masks = self._masks(layout.blocks(targets), self.decoder.distance_bias, causal=True)
-        cross_masks = self._masks(layout.blocks(sources), None, causal=False)
+        attend = self.heads.plan(
+            layout.blocks(targets), self.target_pool, self.decoder.distance_bias, causal=True
+        )
+        attend_source = self.heads.plan(layout.blocks(sources), self.source_pool)
         rows = self.decoder.embed(layout.ids, layout.positions)
         for layer, store, memory in zip(
             self.decoder.layers, self.target_pool.layers, self._memories(), strict=True
         ):
             assert layer.cross_attention
-            rows = self._attend_self(layer.attention, rows, store, layout, masks)
-            rows = self._attend_memory(layer.cross_attention, rows, memory, cross_masks)
+            rows = self._attend_self(layer.attention, rows, store, layout, attend)
+            rows = self._attend_memory(layer.cross_attention, rows, memory, attend_source)
             rows = self._residual(layer.feed_forward, rows, self.activation)
         return self.head(self.decoder.final_norm(rows[layout.last_rows]))
 
@@ -97,49 +99,16 @@ class Transformer:
         return sublayer.norm(sublayer.project(mix(sublayer.expand(rows))).add_(rows))
 
     def _attend_self(
-        self,
-        sublayer: Sublayer,
-        rows: Tensor,
-        store: Tensor,
-        layout: Layout,
-        masks: list[tuple[Block, Tensor]],
+        self, sublayer: Sublayer, rows: Tensor, store: Tensor, layout: Layout, attend: Attend
     ) -> Tensor:
         def mix(expanded: Tensor) -> Tensor:  # [rows, queries + keys + values]
-            width = self.heads * self.head_size
+            width = store.shape[1] // 2
             store.index_copy_(0, layout.slots, expanded[:, width:])
-            return self._attend(expanded[:, :width], store, masks)
+            return attend(expanded[:, :width], store)
 
         return self._residual(sublayer, rows, mix)
 
     def _attend_memory(
-        self, sublayer: Sublayer, rows: Tensor, memory: Tensor, masks: list[tuple[Block, Tensor]]
+        self, sublayer: Sublayer, rows: Tensor, memory: Tensor, attend: Attend
     ) -> Tensor:
-        return self._residual(sublayer, rows, lambda queries: self._attend(queries, memory, masks))
-
-    def _attend(self, queries: Tensor, store: Tensor, masks: list[tuple[Block, Tensor]]) -> Tensor:
-        results = []
-        for block, mask in masks:
-            segments = len(mask)
-            stored = store.index_select(0, block.slots)
-            # Each becomes [segments, heads, tokens, head_size].
-            keys, values = (
-                stored.view(segments, -1, 2, self.heads, self.head_size)
-                .permute(2, 0, 3, 1, 4)
-                .unbind()
-            )
-            asking = queries[block.rows].view(segments, -1, self.heads, self.head_size)
-            mixed = scaled_dot_product_attention(
-                asking.transpose(1, 2), keys, values, mask, scale=self.attention_scale
-            )
-            results.append(mixed.transpose(1, 2).reshape(-1, queries.shape[1]))
-        return results[0] if len(results) == 1 else torch.cat(results)
-
-    def _masks(
-        self, blocks: list[Block], distance_bias: Function | None, *, causal: bool
-    ) -> list[tuple[Block, Tensor]]:
-        masks = []
-        for block in blocks:
-            visible = block.visible & (block.distance <= 0) if causal else block.visible
-            bias = distance_bias(block.distance).permute(0, 3, 1, 2) if distance_bias else 0.0
-            masks.append((block, torch.where(visible[:, None], bias, -torch.inf).contiguous()))
-        return masks
+        return self._residual(sublayer, rows, lambda queries: attend(queries, memory))

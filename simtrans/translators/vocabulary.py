@@ -13,6 +13,9 @@ from simtrans.errors import SimtransError
 from simtrans.translators.base import END
 from simtrans.translators.pair import DEFAULT_PAIR, Pair, choose_code, primary
 
+T5_OPEN_END = ("<extra_id_0>", "▁", "<unk>", "▁", "<unk>", ".")
+"""A gap and two unknown words. Without them, T5 takes a prefix for a heading or a fragment."""
+
 _TARGET_TAG = re.compile(r">>(\w+)<<")
 
 
@@ -29,7 +32,9 @@ class Vocabulary:
         start_id: int,
         prompt: str = "",
         tags: tuple[str, ...] = (),
+        open_end: tuple[str, ...] = (),
     ) -> None:
+        self._open_end = open_end
         self._splitter = splitter
         self._source_ids = source_ids
         self._start_id = start_id
@@ -48,7 +53,11 @@ class Vocabulary:
         splitter = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
         pieces = splitter.id_to_piece(list(range(len(splitter))))
         ids = {piece: number for number, piece in enumerate(pieces)}
-        return cls(splitter, ids, ids, config.decoder_start_token_id, t5_prompt(pair))
+        # The hundred marks for gaps follow the pieces, last first.
+        gap = len(pieces) + 99
+        source_ids = ids | {T5_OPEN_END[0]: gap} if gap < config.vocab_size else ids
+        start_id = config.decoder_start_token_id
+        return cls(splitter, source_ids, ids, start_id, t5_prompt(pair), open_end=T5_OPEN_END)
 
     @classmethod
     def of_marian(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
@@ -62,9 +71,10 @@ class Vocabulary:
         tags = (f">>{choose_code(pair.target, targets, 'the model')}<<",) if targets else ()
         return cls(splitter, source_ids, target_ids, config.decoder_start_token_id, tags=tags)
 
-    def source_ids(self, text: str) -> list[int]:
+    def source_ids(self, text: str, *, goes_on: bool = False) -> list[int]:
         unknown = self._source_ids["<unk>"]
-        pieces = [*self._tags, *self._splitter.encode(self._prompt + text, out_type=str), "</s>"]
+        own = self._splitter.encode(self._prompt + text, out_type=str)
+        pieces = [*self._tags, *own, *self._open_end * goes_on, "</s>"]
         return [self._source_ids.get(piece, unknown) for piece in pieces]
 
     def split(self, text: str) -> tuple[str, ...]:

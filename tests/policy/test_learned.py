@@ -93,3 +93,11 @@ def test_the_pace_never_goes_back_and_keeps_its_backlog_on_average(log_price):
     assert mean(read + 1 - n for read, n in enumerate(allowed, 1)) == pytest.approx(
         wanted, abs=0.02
     )
+
+
+def test_a_token_chosen_by_looking_ahead_is_credited_to_a_hypothesis_that_has_it():
+    bare = Continuation(" have", {" have": 0.5, " are": 0.2, " built": 0.1})
+    verb = Continuation(" built", {" built": 0.5, " made": 0.4})
+    for token, action in [(" are", Action.COMMIT), (" built", Action.VERB), (" made", Action.VERB)]:
+        told, credited = evidence(bare, bare, verb).offering(token)
+        assert (credited, told.continuations[credited].token) == (action, token)

@@ -46,7 +46,7 @@ def sentences(count):
 def toy(tmp_path_factory):
     box, work = Box(), tmp_path_factory.mktemp("work")
     models = Interpreter(box)
-    return box, models, work, survey_all(models.engine, models.predictor, [*sentences(60)], work)
+    return box, models, work, survey_all(models.direction, models.predictor, [*sentences(60)], work)
 
 
 def graph_of(toy, reward="quality-lag"):
@@ -102,7 +102,7 @@ def test_latency_bleu_is_learned_to_its_optimum(toy):
 def test_training_resumes_to_the_same_weights_without_translating_again(toy, graph):
     _, _, work, lattices = toy
     models = Interpreter(box := Box())
-    again = survey_all(models.engine, models.predictor, [*sentences(60)], work)
+    again = survey_all(models.direction, models.predictor, [*sentences(60)], work)
     assert (box.calls, again) == (0, lattices)
     first, second = (imitate(graph, METHODS["cloning"], 1, seed=3) for _ in range(2))
     torch.testing.assert_close(first.state_dict(), second.state_dict())
@@ -121,6 +121,6 @@ def test_the_command_offers_every_method_and_reward():
 
 def test_a_translator_that_gives_no_text_is_named_as_the_cause(tmp_path):
     models = Interpreter(lambda text: text if text.endswith(".") else "")
-    lattices = survey_all(models.engine, models.predictor, [*sentences(2)], tmp_path)
+    lattices = survey_all(models.direction, models.predictor, [*sentences(2)], tmp_path)
     with pytest.raises(SimtransError, match="no text for any unfinished sentence"):
         graph_of((None, models, None, lattices))

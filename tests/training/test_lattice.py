@@ -22,7 +22,9 @@ SENTENCE = TEXT.split()
 
 @pytest.fixture(scope="module")
 def lattice(small, tmp_path_factory):
-    return survey_all(small.engine, small.predictor, [SENTENCE], tmp_path_factory.mktemp("work"))[0]
+    return survey_all(
+        small.direction, small.predictor, [SENTENCE], tmp_path_factory.mktemp("work")
+    )[0]
 
 
 def test_a_lattice_shows_what_a_live_policy_sees(small, lattice):

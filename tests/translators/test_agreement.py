@@ -157,3 +157,23 @@ def test_the_rivals_of_a_beam_search_agree(reference, exact):
         first, *rivals = map(reference.tokens, texts)
         query = Query(handle, PAIRS[0][0], first, rivals=tuple(rivals), final=True)
         reference.assert_agrees(exact, [query])
+
+
+def test_a_look_ahead_agrees_and_keeps_the_state_of_the_guesses(reference, exact):
+    handle, (written, *tails) = Handle(), map(reference.tokens, ["We", "We have", "We went"])
+    reference.assert_agrees(exact, [Query(handle, "Wir haben", written, ("das", "gekauft"))])
+    for first, *rivals in [tails, [reference.tokens("We have bought"), tails[1]]]:
+        query = Query(handle, "Wir haben", first, rivals=tuple(rivals), optional=True)
+        reference.assert_agrees(exact, [query])
+    reference.assert_agrees(exact, [Query(handle, "Wir haben", tails[1], ("das", "gekauft"))])
+    cache = exact._caches[handle]
+    assert all(len(run.ids) - run.kept <= len(tails[1]) - len(written) for run in cache.targets)
+
+
+def test_only_t5_is_told_that_the_source_goes_on(reference, exact):
+    tokens = reference.tokens("We")
+    ours = exact.logits([Query(Handle(), "Wir haben", tokens, ("das",), goes_on=True)]).cpu()
+    bare = "Wir haben<extra_id_0> ☃ ☃." if reference.prompt else "Wir haben"
+    expected = torch.stack([reference.logits(source, tokens) for source in (bare, "Wir haben das")])
+    allowed = ours.isfinite()
+    torch.testing.assert_close(ours[allowed], expected[allowed], atol=2e-3, rtol=0)

@@ -1,0 +1,57 @@
+"""Chooses between close tokens by what would follow each.
+
+The likeliest token is often one that many words begin with, none of them likely.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import log
+
+from simtrans.asking import Asking
+from simtrans.search import Beam, Tail
+from simtrans.translators.base import STOPS, Continuation
+
+DEPTH = 3
+WIDTH = 2
+MAX_DEFICIT = 1.1
+"""A tail this far behind the best, in log probability, is not worth a row."""
+_LEAST_GOING_ON = 0.2
+
+
+def choose_token(
+    ask: Callable[[Sequence[Tail]], Asking[list[Continuation]]],
+    may_write: Callable[[str], bool],
+    token: str,
+    odds: Mapping[str, float],
+) -> Asking[str]:
+    """Give the likeliest tail's first token, or else `token`. `ask` may give no answers."""
+    if token in STOPS:
+        return token
+    beams = [beam for beam in _prune(_extend(Beam((), 0.0), odds)) if may_write(beam.tail[0])]
+    for _ in range(DEPTH - 1):
+        if len({beam.tail[0] for beam in beams}) < 2:
+            break
+        answers = yield from ask([beam.tail for beam in beams])
+        longer = [
+            each
+            for beam, answer in zip(beams, answers, strict=False)
+            for each in _extend(beam, answer.distribution)
+        ]
+        if not longer:
+            break
+        beams = _prune(longer)
+    return beams[0].tail[0] if beams else token
+
+
+def _extend(beam: Beam, odds: Mapping[str, float]) -> list[Beam]:
+    """The source goes on, so the odds are those given that the sentence does not stop."""
+    going_on = max(1 - sum(odds.get(stop, 0.0) for stop in STOPS), _LEAST_GOING_ON)
+    return [
+        Beam((*beam.tail, token), beam.log_probability + log(probability / going_on))
+        for token, probability in odds.items()
+        if token not in STOPS
+    ]
+
+
+def _prune(beams: list[Beam]) -> list[Beam]:
+    best = sorted(beams, key=lambda beam: -beam.log_probability)[:WIDTH]
+    return [beam for beam in best if beam.log_probability > best[0].log_probability - MAX_DEFICIT]

@@ -1,0 +1,50 @@
+import pytest
+
+from simtrans.lookahead import choose_token
+from simtrans.translators.base import END, Continuation
+
+TRAP = {
+    "": {" ": 0.5, " the": 0.3},
+    " ": {"s": 0.1, "r": 0.1},
+    " the": {" house": 0.9},
+}
+
+
+def choose(table, *, declines=False, may_write=lambda _token: True):
+    asked = []
+
+    def ask(tails):
+        yield from ()
+        asked.append(tails)
+        odds = [table.get(tail[-1], {" and": 0.5}) for tail in tails]
+        return [] if declines else [Continuation(next(iter(each)), each) for each in odds]
+
+    with pytest.raises(StopIteration) as stop:
+        next(choose_token(ask, may_write, next(iter(table[""])), table[""]))
+    return stop.value.value, len(asked)
+
+
+def test_a_token_that_opens_only_unlikely_words_is_passed_over():
+    assert choose(TRAP) == (" the", 1)
+
+
+@pytest.mark.parametrize("odds", [{" a": 0.9, " b": 0.05}, {" a": 1.0}, {".": 0.4, " b": 0.4}])
+def test_a_clear_token_or_a_stop_costs_no_query(odds):
+    assert choose({"": odds}) == (next(iter(odds)), 0)
+
+
+def test_a_translator_that_declines_gets_the_likeliest_token():
+    assert choose(TRAP, declines=True) == (" ", 1)
+
+
+def test_a_token_that_may_not_be_written_is_no_rival():
+    assert choose(TRAP, may_write=" ".__eq__) == (" ", 0)
+
+
+def test_a_tail_is_neither_chosen_nor_blamed_for_running_out_of_source():
+    table = {
+        "": {" a": 0.4, END: 0.3, " b": 0.3},
+        " a": {END: 0.7, " x": 0.25},
+        " b": {" y": 0.7},
+    }
+    assert choose(table)[0] == " a"
