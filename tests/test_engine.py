@@ -1,13 +1,18 @@
 import json
 import sys
+from dataclasses import replace
 from threading import Event
 
 import pytest
 
 from simtrans import Flush, Interpreter, SimtransError, Words
 from simtrans.driver import Script, play
+from simtrans.engine import Engine
 from simtrans.messages import Settings
 from simtrans.stream import word_by_word
+from simtrans.translators.cache import EXACT
+from simtrans.translators.checkpoint import load_checkpoint
+from simtrans.translators.hub import find_model
 from simtrans.translators.text import TextTranslator
 
 SENTENCE = "Wir haben gestern mit den Kindern ein großes Haus in der Stadt gekauft."
@@ -23,21 +28,25 @@ def say(engine, session, messages):
 
 
 @pytest.fixture(scope="module")
-def replica():
-    return Interpreter("google/flan-t5-small", device="cpu")
+def replicas(small):
+    """Exact, since reused state is not saved."""
+    name = small.engine.translator.name
+    loaded = (load_checkpoint(name, find_model(name), small.device, "float32", EXACT) for _ in "ab")
+    return [Engine(replace(small.direction, translator=translator)) for translator in loaded]
 
 
 @pytest.mark.parametrize("policy", ["learned", "wait-k", "local-agreement"])
-def test_a_session_saved_mid_sentence_carries_on_in_a_new_engine(small, replica, policy):
+def test_a_session_saved_mid_sentence_carries_on_in_a_new_engine(replicas, policy):
+    first, second = replicas
     messages = list(word_by_word("Ich habe eine Frage und wir haben ein Problem in Europa."))
-    session = small.engine.open(Settings(policy=policy, lag=2))
-    before = say(small.engine, session, messages[:6])
+    session = first.open(Settings(policy=policy, lag=2))
+    before = say(first, session, messages[:6])
     saved = session.save()
-    unbroken = say(small.engine, session, messages[6:])
+    unbroken = say(first, session, messages[6:])
 
-    restored = replica.engine.restore(saved)
+    restored = second.restore(saved)
     assert before.startswith("I have")
-    assert say(replica.engine, restored, messages[6:]) == unbroken
+    assert say(second, restored, messages[6:]) == unbroken
     assert restored.state.taken == len(messages)
 
 
