@@ -23,6 +23,7 @@ from simtrans.predict.tokens import split_tokens
 from simtrans.stream import word_by_word
 from simtrans.training.labels import label
 from simtrans.training.policy import flatten
+from simtrans.training.surveying import Unmarked
 from simtrans.training.tagging import tag_sentence
 from simtrans.translators.background import gather
 from simtrans.translators.base import Continuation, Query, Translator
@@ -116,6 +117,7 @@ def main() -> None:
     parser.add_argument("--stream", type=int, default=1, help="sentences in each session")
     parser.add_argument("--exact", action="store_true", help="float32, and no reused state")
     parser.add_argument("--flatten", action="store_true", help="as label smoothing would")
+    parser.add_argument("--unmarked", action="store_true", help="without T5's open end")
     parser.add_argument("--true-verb", action="store_true", help="in place of the guess")
     arguments = parser.parse_args()
     sentences = read_corpus(arguments.source, [arguments.reference])
@@ -125,6 +127,8 @@ def main() -> None:
     translator = models.engine.translator
     if arguments.exact:
         translator = load_checkpoint(name, find_model(name), models.device, "float32", EXACT)
+    if arguments.unmarked:
+        translator = Unmarked(translator)
     if arguments.flatten:
         translator = Flattened(translator)
     predictor = TrueVerb(models.predictor, sentences) if arguments.true_verb else models.predictor

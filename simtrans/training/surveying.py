@@ -20,7 +20,7 @@ UNMARKED_EVERY = 4
 """One journal in so many is surveyed as by a translator that has no mark for an open end."""
 
 
-class _Unmarked:
+class Unmarked:
     def __init__(self, translator: Translator) -> None:
         self.name = f"{translator.name}, unmarked"
         self._translator = translator
@@ -38,7 +38,7 @@ def survey_all(
     def survey_part(start: int) -> list[Lattice]:
         part = sentences[start : start + SENTENCES_PER_JOURNAL]
         is_marked = (start // SENTENCES_PER_JOURNAL + 1) % UNMARKED_EVERY
-        translator = direction.translator if is_marked else _Unmarked(direction.translator)
+        translator = direction.translator if is_marked else Unmarked(direction.translator)
 
         def compute(indices: Sequence[int]) -> Iterator[tuple[int, Lattice]]:
             surveys = {index: survey(part[index], direction, predictor) for index in indices}
