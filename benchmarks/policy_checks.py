@@ -78,7 +78,7 @@ def measure(
     actions: Counter[str] = Counter()
     policy = catalog(settings)
     if isinstance(policy, LearnedPolicy):
-        policy.on_decision = lambda _evidence, action: actions.update([action.name.lower()])
+        policy.on_decision = lambda _evidence, action, _token: actions.update([action.name.lower()])
     scripts = (
         Script(
             models.engine.open(settings, translator, policy),

@@ -26,7 +26,8 @@ def choose_token(
     """Give the likeliest tail's first token, or else `token`. `ask` may give no answers."""
     if token in STOPS:
         return token
-    beams = [beam for beam in _prune(_extend(Beam((), 0.0), odds)) if may_write(beam.tail[0])]
+    beams = _prune(_extend(Beam((), 0.0), odds))
+    beams = [beam for beam in beams if beam.tail[0] not in STOPS and may_write(beam.tail[0])]
     for _ in range(DEPTH - 1):
         if len({beam.tail[0] for beam in beams}) < 2:
             break
@@ -39,11 +40,15 @@ def choose_token(
         if not longer:
             break
         beams = _prune(longer)
-    return beams[0].tail[0] if beams else token
+        token = beams[0].tail[0]
+    return token
 
 
 def _extend(beam: Beam, odds: Mapping[str, float]) -> list[Beam]:
     """The source goes on, so the odds are those given that the sentence does not stop."""
+    # Then it is the full stop of Mr. or 3.5.
+    if odds.get(".", 0.0) > 1 - _LEAST_GOING_ON:
+        return [Beam((*beam.tail, "."), beam.log_probability + log(odds["."]))]
     going_on = max(1 - sum(odds.get(stop, 0.0) for stop in STOPS), _LEAST_GOING_ON)
     return [
         Beam((*beam.tail, token), beam.log_probability + log(probability / going_on))

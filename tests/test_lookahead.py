@@ -33,12 +33,17 @@ def test_a_clear_token_or_a_stop_costs_no_query(odds):
     assert choose({"": odds}) == (next(iter(odds)), 0)
 
 
-def test_a_translator_that_declines_gets_the_likeliest_token():
-    assert choose(TRAP, declines=True) == (" ", 1)
+def test_a_translator_that_declines_keeps_the_proposed_token():
+    assert choose({"": {" a": 0.3, " b": 0.5}}, declines=True) == (" a", 1)
 
 
 def test_a_token_that_may_not_be_written_is_no_rival():
     assert choose(TRAP, may_write=" ".__eq__) == (" ", 0)
+
+
+def test_an_abbreviation_is_not_blamed_for_its_full_stop():
+    table = {"": {" Mr": 0.6, " the": 0.3}, " Mr": {".": 0.99, " Li": 0.01}, " the": {" man": 0.9}}
+    assert choose(table)[0] == " Mr"
 
 
 def test_a_tail_is_neither_chosen_nor_blamed_for_running_out_of_source():

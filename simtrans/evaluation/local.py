@@ -91,13 +91,13 @@ class LocalSystem(System):
         decisions: list[Decision] = []
         policy = self.make_policy(settings, speech)
         if isinstance(policy, LearnedPolicy):
-            policy.on_decision = lambda evidence, action: decisions.append(
-                _decision(words_sent(), evidence, action)
+            policy.on_decision = lambda *decision: decisions.append(
+                _decision(words_sent(), *decision)
             )
         return self._engine.open(settings, self._translator, policy), decisions
 
 
-def _decision(read: int, evidence: Evidence, action: Action) -> Decision:
+def _decision(read: int, evidence: Evidence, action: Action, token: str) -> Decision:
     offers = evidence.continuations[: 1 + len(evidence.guesses.worth_translating)]
     return Decision(
         read,
@@ -106,6 +106,7 @@ def _decision(read: int, evidence: Evidence, action: Action) -> Decision:
         tuple(offer.token for offer in offers),
         tuple(round(100 * o.probabilities[o.token]) if o.probabilities else None for o in offers),
         int(action),
+        token,
     )
 
 

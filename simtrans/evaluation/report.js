@@ -94,16 +94,20 @@ function heading([, nextWord, verb], last) {
   );
 }
 
-function row([, , , tokens, percents, action]) {
+function spell(token) {
+  return token === "" ? "(end)" : token.replace(/^ /, "␣");
+}
+
+function row([, , , tokens, percents, action, written]) {
   const offers = tokens.map((token, at) => {
-    const shown = token === "" ? "(end)" : token.replace(/^ /, "␣");
     const odds = element("span", "note", percents[at] === null ? "" : ` ${percents[at]}%`);
-    return element("td", at === action ? "chosen" : "", shown, odds);
+    return element("td", at === action && token === written ? "chosen" : "", spell(token), odds);
   });
   if (offers.length < 3) offers.push(element("td", "note", "not asked"));
   const votes = Math.max(...tokens.map((token) => tokens.filter((other) => other === token).length));
   const agreement = votes > 1 ? `${votes} of ${tokens.length}` : "none";
-  return element("tr", "", ...offers, element("td", "", agreement), element("td", "", ACTIONS[action]));
+  const taken = ACTIONS[action] + (tokens.includes(written) ? "" : `, after looking ahead: ${spell(written)}`);
+  return element("tr", "", ...offers, element("td", "", agreement), element("td", "", taken));
 }
 
 function remark(read, length, decisions, wrote) {

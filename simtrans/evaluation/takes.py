@@ -26,6 +26,8 @@ class Decision(NamedTuple):
     percents: tuple[int | None, ...]
     """Those tokens' probabilities, if the translator tells."""
     action: int
+    token: str
+    """What was written or waited at. A look ahead may choose one that is not in `tokens`."""
 
 
 @dataclass

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -59,15 +59,10 @@ class Evidence:
                 offers.setdefault(continuation.token, action)
         return {action: token for token, action in offers.items() if token != END}
 
-    def offering(self, token: str) -> tuple["Evidence", Action]:
-        """Credit the first hypothesis that offers the token, or else the first that lists it."""
-        offers = list(self.continuations)
-        at = max(
-            range(len(offers)),
-            key=lambda at: (offers[at].token == token, token in offers[at].distribution),
-        )
-        offers[at] = replace(offers[at], token=token)
-        return replace(self, continuations=tuple(offers)), Action(at)
+    def credit(self, token: str) -> Action:
+        """The first hypothesis that offers the token, or else the first that lists it."""
+        claims = [(each.token == token, token in each.distribution) for each in self.continuations]
+        return Action(claims.index(max(claims)))
 
 
 def gather(

@@ -31,7 +31,7 @@ class LearnedPolicy(Policy):
         self._predictor = predictor
         self._network = network
         self._log_price = log_price
-        self.on_decision: Callable[[Evidence, Action], None] = lambda _evidence, _action: None
+        self.on_decision: Callable[[Evidence, Action, str], None] = lambda *_decision: None
 
     def write(self, segment: Segment, lag_excess: float) -> Asking[None]:
         guesses = yield from self._guess(segment)
@@ -51,9 +51,8 @@ class LearnedPolicy(Policy):
         while True:
             (evidence,) = yield from gather(segment, guesses)
             question = Question(evidence, self._price(segment, lag_excess))
-            evidence, action = yield from self._decide(question, segment, most_words)
-            self.on_decision(evidence, action)
-            token = evidence.continuations[Action.COMMIT if action == Action.WAIT else action].token
+            action, token = yield from self._decide(question, segment, most_words)
+            self.on_decision(evidence, action, token)
             told.steps.append(Step(action.name.lower(), token))
             if action == Action.WAIT:
                 break
@@ -79,17 +78,17 @@ class LearnedPolicy(Policy):
 
     def _decide(
         self, question: Question, segment: Segment, most_words: float
-    ) -> Asking[tuple[Evidence, Action]]:
+    ) -> Asking[tuple[Action, str]]:
         """The network says whether to write. Between close tokens, a look ahead says which."""
         evidence = question.evidence
         offers = evidence.candidates
         action = (yield Call(self._network.choose, question)) if offers else Action.WAIT
         if action == Action.WAIT or not segment.may_write(offers[action], most_words):
-            return evidence, Action.WAIT
+            return Action.WAIT, evidence.continuations[Action.COMMIT].token
         if not evidence.continuations[action].probabilities:
-            return evidence, action
+            return action, offers[action]
         token = yield from segment.choose(offers[action], evidence.mean_odds, most_words)
-        return evidence.offering(token)
+        return evidence.credit(token), token
 
     def _price(self, segment: Segment, lag_excess: float) -> float:
         if segment.stall >= self.max_stall:

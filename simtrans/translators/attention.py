@@ -11,6 +11,8 @@ from torch.nn.functional import embedding_bag, scaled_dot_product_attention
 from simtrans.translators.layout import Block
 from simtrans.translators.slots import SlotPool
 
+warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+
 Attend = Callable[[Tensor, Tensor], Tensor]
 """Maps queries [rows, width] and a layer's store [slots, keys + values] to [rows, width]."""
 
@@ -70,11 +72,9 @@ class Heads:
         values = keys + self.count
         bounds = torch.cat([places.new_zeros(1), is_seen.sum(1).cumsum(0)])
         shape = len(scores), pool.layers[0].numel() // self.size
-        # It warns that sparse tensors are in beta.
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            biases = torch.sparse_csr_tensor(
-                bounds, keys, scores.take(places), shape, check_invariants=False
-            )
+        biases = torch.sparse_csr_tensor(
+            bounds, keys, scores.take(places), shape, check_invariants=False
+        )
 
         def attend(queries: Tensor, store: Tensor) -> Tensor:
             asking, vectors = queries.reshape(-1, self.size), store.view(-1, self.size)

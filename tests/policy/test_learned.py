@@ -99,5 +99,4 @@ def test_a_token_chosen_by_looking_ahead_is_credited_to_a_hypothesis_that_has_it
     bare = Continuation(" have", {" have": 0.5, " are": 0.2, " built": 0.1})
     verb = Continuation(" built", {" built": 0.5, " made": 0.4})
     for token, action in [(" are", Action.COMMIT), (" built", Action.VERB), (" made", Action.VERB)]:
-        told, credited = evidence(bare, bare, verb).offering(token)
-        assert (credited, told.continuations[credited].token) == (action, token)
+        assert evidence(bare, bare, verb).credit(token) == action

@@ -29,7 +29,7 @@ def lattice(small, tmp_path_factory):
 
 def test_a_lattice_shows_what_a_live_policy_sees(small, lattice):
     policy, live = small.direction.make_policy(Settings(lag=0)), []
-    policy.on_decision = lambda evidence, _action: live.append(evidence)
+    policy.on_decision = lambda evidence, _action, _token: live.append(evidence)
     session = small.engine.open(Settings(), policy=policy)
     list(play(small.engine, [Script(session, word_by_word(SENTENCE), None)]))
     first = next(lattice.evidence(1))
