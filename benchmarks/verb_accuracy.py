@@ -56,6 +56,8 @@ def outcomes(
             if clause.final_verbs[-1] == words[-1]:
                 half = words[(len(words) - 1) // 2 - 1]
                 yield "listed last verb, at half of the sentence", verb == best[half]
+                if half in clause.positions:
+                    yield "the same, if its clause is open there", verb == best[half]
 
     for at, pending in enumerate(pending_verbs(clauses)[:-1]):
         guess, following = guesses[at], tokens[at + 1]
