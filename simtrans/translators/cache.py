@@ -91,9 +91,11 @@ class SegmentCache:
             earlier = {}
             self._runs[query.committed] = self._planned[query.committed] = [bare, *guessed]
         drafts = self._drafts(query.committed) if draft and not query.rivals else ()
+        # The winner of a look ahead is asked for again at once, with the guesses.
+        guesses = len(self.sources.current) - 1 if draft else len(query.guesses)
         for output in (*query.outputs, *drafts):
             if output not in self._runs:
-                runs = self._go_on(earlier | self._runs, output, len(query.guesses))
+                runs = self._go_on(earlier | self._runs, output, guesses)
                 self._runs[output] = self._planned[output] = runs
         self._targets.replace([run for runs in self._runs.values() for run in runs])
         return changed

@@ -14,6 +14,8 @@ Group = Sequence[Run]
 """The hypotheses of one segment."""
 
 MAX_THIN_ROWS = 8
+MIN_THIN_SEGMENTS = 3
+"""Fewer do not repay the planning."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,8 @@ class Layout:
 
     def _queries(self, group: Group) -> int | None:
         rows = row_count(group)
-        return None if rows <= MAX_THIN_ROWS and self._device.type == "cpu" else rows
+        may_be_thin = self._device.type == "cpu" and len(self._groups) >= MIN_THIN_SEGMENTS
+        return None if may_be_thin and rows <= MAX_THIN_ROWS else rows
 
     def _thin_block(self, rows: slice, members: list[tuple[Group, Group]]) -> Block:
         seen_by_row = [

@@ -12,6 +12,7 @@ from simtrans.translators.base import Handle, Query
 from simtrans.translators.cache import EXACT
 from simtrans.translators.checkpoint import load_checkpoint
 from simtrans.translators.hub import find_model
+from simtrans.translators.layout import MIN_THIN_SEGMENTS
 from simtrans.translators.linear import fastest_precision
 
 CPU = torch.device("cpu")
@@ -83,12 +84,14 @@ def test_a_batch_of_sessions_and_guesses_agrees(reference, exact):
     reference.assert_agrees(exact, queries)
 
 
-def test_a_cache_agrees_as_source_and_output_grow_and_a_draft_is_dropped(reference, exact):
-    handle, neighbour = Handle(), Handle()
+@pytest.mark.parametrize("count", [1, MIN_THIN_SEGMENTS])
+def test_a_cache_agrees_as_source_and_output_grow_and_a_draft_is_dropped(reference, exact, count):
+    handle, neighbours = Handle(), [Handle() for _ in range(count)]
     words, tokens = PAIRS[0][0].split(), reference.tokens(PAIRS[0][1])
     for read, written in [(2, 1), (2, 2), (2, 4), (2, 3), (5, 3), (5, 3), (8, 5)]:
         query = Query(handle, " ".join(words[:read]), tokens[:written], ("gekauft",))
-        reference.assert_agrees(exact, [Query(neighbour, "Wir haben", tokens[:read]), query])
+        others = [Query(neighbour, "Wir haben", tokens[:read]) for neighbour in neighbours]
+        reference.assert_agrees(exact, [*others, query])
 
 
 def test_a_final_query_is_exact_whatever_state_was_reused_before(t5):
@@ -159,15 +162,19 @@ def test_the_rivals_of_a_beam_search_agree(reference, exact):
         reference.assert_agrees(exact, [query])
 
 
-def test_a_look_ahead_agrees_and_keeps_the_state_of_the_guesses(reference, exact):
+@pytest.mark.parametrize("drafting", [0, 1])
+def test_a_look_ahead_agrees_and_keeps_the_guesses_state(reference, exact, drafting, monkeypatch):
+    monkeypatch.setattr("simtrans.translators.neural.MAX_DRAFTING_QUERIES", drafting)
     handle, (written, *tails) = Handle(), map(reference.tokens, ["We", "We have", "We went"])
     reference.assert_agrees(exact, [Query(handle, "Wir haben", written, ("das", "gekauft"))])
     for first, *rivals in [tails, [reference.tokens("We have bought"), tails[1]]]:
         query = Query(handle, "Wir haben", first, rivals=tuple(rivals), optional=True)
         reference.assert_agrees(exact, [query])
+    if drafting:
+        monkeypatch.setattr(exact._model, "decode", None)
     reference.assert_agrees(exact, [Query(handle, "Wir haben", tails[1], ("das", "gekauft"))])
     cache = exact._caches[handle]
-    assert all(len(run.ids) - run.kept <= len(tails[1]) - len(written) for run in cache.targets)
+    assert all(run.kept > len(written) for run in cache.targets)
 
 
 def test_only_t5_is_told_that_the_source_goes_on(reference, exact):
