@@ -78,7 +78,9 @@ def measure(
     actions: Counter[str] = Counter()
     policy = catalog(settings)
     if isinstance(policy, LearnedPolicy):
-        policy.on_decision = lambda _evidence, action, _token: actions.update([action.name.lower()])
+        policy.on_decision = lambda evidence, action, _token: actions.update(
+            [action.name.lower()] if evidence.continuations else []
+        )
     scripts = (
         Script(
             models.engine.open(settings, translator, policy),

@@ -103,10 +103,10 @@ function row([, , , tokens, percents, action, written]) {
     const odds = element("span", "note", percents[at] === null ? "" : ` ${percents[at]}%`);
     return element("td", at === action && token === written ? "chosen" : "", spell(token), odds);
   });
-  if (offers.length < 3) offers.push(element("td", "note", "not asked"));
+  while (offers.length < 3) offers.push(element("td", "note", "not asked"));
   const votes = Math.max(...tokens.map((token) => tokens.filter((other) => other === token).length));
-  const agreement = votes > 1 ? `${votes} of ${tokens.length}` : "none";
-  const taken = ACTIONS[action] + (tokens.includes(written) ? "" : `, after looking ahead: ${spell(written)}`);
+  const agreement = votes > 1 ? `${votes} of ${tokens.length}` : tokens.length ? "none" : "";
+  const taken = ACTIONS[action] + (!tokens.length || tokens.includes(written) ? "" : `, after looking ahead: ${spell(written)}`);
   return element("tr", "", ...offers, element("td", "", agreement), element("td", "", taken));
 }
 

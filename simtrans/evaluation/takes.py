@@ -22,7 +22,7 @@ class Decision(NamedTuple):
     next_word: str
     verb: str
     tokens: tuple[str, ...]
-    """What the bare prefix, the guessed next word and the verb, if asked, would each write."""
+    """What the bare prefix, the guessed next word and the verb would, if asked, each write."""
     percents: tuple[int | None, ...]
     """Those tokens' probabilities, if the translator tells."""
     action: int

@@ -46,6 +46,7 @@ class LearnedPolicy(Policy):
         blind = Evidence(tuple(segment.state.covered), segment.tokens, guesses)
         question = Question(blind, log_price)
         if segment.written >= most_words or not (yield Call(self._network.may_write, question)):
+            self.on_decision(blind, Action.WAIT, END)
             told.steps.append(Step(Action.WAIT.name.lower(), END))
             return
         while True:
