@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import log
 
 from simtrans.asking import Asking
-from simtrans.search import Beam, Tail
+from simtrans.search import Beam, Tail, prune
 from simtrans.translators.base import STOPS, Continuation
 
 DEPTH = 3
@@ -26,7 +26,7 @@ def choose_token(
     """Give the likeliest tail's first token, or else `token`. `ask` may give no answers."""
     if token in STOPS:
         return token
-    beams = _prune(_extend(Beam((), 0.0), odds))
+    beams = prune(_extend(Beam((), 0.0), odds), WIDTH, MAX_DEFICIT)
     beams = [beam for beam in beams if beam.tail[0] not in STOPS and may_write(beam.tail[0])]
     for _ in range(DEPTH - 1):
         if len({beam.tail[0] for beam in beams}) < 2:
@@ -39,7 +39,7 @@ def choose_token(
         ]
         if not longer:
             break
-        beams = _prune(longer)
+        beams = prune(longer, WIDTH, MAX_DEFICIT)
         token = beams[0].tail[0]
     return token
 
@@ -55,8 +55,3 @@ def _extend(beam: Beam, odds: Mapping[str, float]) -> list[Beam]:
         for token, probability in odds.items()
         if token not in STOPS
     ]
-
-
-def _prune(beams: list[Beam]) -> list[Beam]:
-    best = sorted(beams, key=lambda beam: -beam.log_probability)[:WIDTH]
-    return [beam for beam in best if beam.log_probability > best[0].log_probability - MAX_DEFICIT]

@@ -21,6 +21,12 @@ class Beam:
     log_probability: float
 
 
+def prune(beams: Sequence[Beam], width: int, max_deficit: float) -> list[Beam]:
+    """The likeliest first, without those too far behind it."""
+    best = sorted(beams, key=lambda beam: -beam.log_probability)[:width]
+    return [beam for beam in best if beam.log_probability > best[0].log_probability - max_deficit]
+
+
 def search(
     ask: Callable[[Sequence[Tail]], Asking[list[Continuation]]],
     fits: Callable[[Tail], bool],
@@ -43,9 +49,8 @@ def search(
             for token, probability in continuation.distribution.items()
             if leaves_word_whole(token) or any(map(opens_word, beam.tail))
         ]
-        best, *others = sorted(candidates, key=lambda beam: -beam.log_probability)[:width]
-        least = best.log_probability - _MAX_DEFICIT
-        kept = [best, *(beam for beam in others if beam.log_probability > least)]
+        kept = prune(candidates, width, _MAX_DEFICIT)
+        best = kept[0]
         finished += [beam for beam in kept if beam.tail[-1] == END and fits(beam.tail)]
         beams = [beam for beam in kept if beam.tail[-1] != END]
         if not (beams and fits(best.tail)) or max([*finished, *beams], key=worth) in finished:
