@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from simtrans.cli.options import add_model_options, load_interpreter
+from simtrans.evaluation.scores import bootstrap_counts
 from simtrans.language import Language
 from simtrans.latency import laal
 from simtrans.policy.evidence import Action
@@ -28,7 +29,6 @@ from simtrans.translators.base import opens_word
 
 LAGS = (3.0, 4.0)
 LOG_PRICES = torch.linspace(4.0, -4.0, 17)
-RESAMPLES = 500
 CPU = torch.device("cpu")
 
 
@@ -72,8 +72,7 @@ def walk_network(
 def costs_at_lags(outcomes: np.ndarray) -> np.ndarray:
     """[the whole sample and then each resample, lags]"""
     size = outcomes.shape[1]
-    draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, RESAMPLES)
-    means = np.einsum("ds,psm->dmp", np.vstack([np.ones(size), draws]) / size, outcomes)
+    means = np.einsum("ds,psm->dmp", bootstrap_counts(size) / size, outcomes)
     return np.array([np.interp(LAGS, lag, 100 * cost / tokens) for lag, cost, tokens, _ in means])
 
 

@@ -10,17 +10,15 @@ import numpy as np
 from lost_meaning import read_log
 
 from simtrans.evaluation.measures import Array, measure
-from simtrans.evaluation.scores import RESAMPLES, SEED
+from simtrans.evaluation.scores import bootstrap_counts
 
 METRICS = ("LAAL", "BLEU", "chrF")
 
 
 def draws(path: Path) -> Array:
-    """[metrics, the whole sample and then each resample]; every log gets the same resamples."""
+    """[metrics, the whole sample and then each resample]"""
     instances = read_log(path)
-    size = len(instances)
-    resamples = np.random.default_rng(SEED).multinomial(size, [1 / size] * size, RESAMPLES)
-    counts, measures = np.vstack([np.ones(size), resamples]), measure(instances, None)
+    counts, measures = bootstrap_counts(len(instances)), measure(instances, None)
     return np.array([measures[name].resample(counts) for name in METRICS])
 
 

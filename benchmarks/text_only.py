@@ -15,7 +15,7 @@ from simtrans.driver import CONCURRENT_SPEAKERS
 from simtrans.evaluation.corpus import Sentence, read_corpus
 from simtrans.evaluation.local import LocalSystem
 from simtrans.evaluation.measures import Array
-from simtrans.evaluation.scores import RESAMPLES, SEED, Scored
+from simtrans.evaluation.scores import Scored, bootstrap_counts
 from simtrans.evaluation.sweep import evaluate
 from simtrans.messages import Settings
 from simtrans.segment import Segment, SegmentState
@@ -51,9 +51,7 @@ def draws(system: Scored, counts: Array) -> Array:
 
 def gains(learned: Sequence[Scored], rival: Scored) -> Array:
     """The BLEU of the learned policy's curve at the rival's LAAL, less the rival's."""
-    size = len(rival.result.instances)
-    resamples = np.random.default_rng(SEED).multinomial(size, [1 / size] * size, RESAMPLES)
-    counts = np.vstack([np.ones(size), resamples])
+    counts = bootstrap_counts(len(rival.result.instances))
     curves = np.array([draws(system, counts) for system in learned]).transpose(2, 1, 0)
     return np.array(
         [

@@ -44,12 +44,19 @@ class Scored:
         return cls(result, measure(result.instances, beta), beta)
 
 
+def bootstrap_counts(sentences: int) -> Array:
+    """How often each sentence counts [the whole sample and then each resample, sentences].
+
+    The same draws serve every system, which is what makes differences paired.
+    """
+    odds = [1 / sentences] * sentences
+    draws = np.random.default_rng(SEED).multinomial(sentences, odds, RESAMPLES)
+    return np.vstack([np.ones(sentences), draws])
+
+
 def summarise(systems: Sequence[Scored]) -> Scores:
     """The systems' sentences must pair up. A lone system's figures are also at the top level."""
-    count = len(systems[0].result.instances)
-    # The same draws serve every system, which is what makes the differences paired.
-    draws = np.random.default_rng(SEED).multinomial(count, [1 / count] * count, RESAMPLES)
-    counts = draws.astype(float)
+    counts = bootstrap_counts(len(systems[0].result.instances))[1:]
     samples = [
         {name: each.measures[name].resample(counts) for name in RESAMPLED if name in each.measures}
         for each in systems
