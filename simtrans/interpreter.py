@@ -33,6 +33,7 @@ class Interpreter:
         device: str = "auto",
         policy_file: Path | str | None = None,
         predictor: Path | str | None = None,
+        open_end: Path | str | None = None,
     ) -> None:
         self.device = choose_device(device)
         codes = primary(source), primary(target)
@@ -44,7 +45,8 @@ class Interpreter:
         self.predictor = load_predictor(own_predictor, self.language, self.device)
         # Before the translator, so that a wrong path is told at once.
         own_policy = policy_file and TrainedPolicy.load(Path(policy_file), self.device)
-        loaded = load_translator(translator, self.device, source, target)
+        own_end = Path(open_end) if open_end else None
+        loaded = load_translator(translator, self.device, source, target, own_end)
         self.policy_file = Path(policy_file or _shipped_policy(codes[0], loaded))
         self.trained = own_policy or TrainedPolicy.load(self.policy_file, self.device)
         self.direction = Direction(

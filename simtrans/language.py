@@ -37,6 +37,8 @@ class Language(BaseModel, frozen=True):
     """What stands in for the next word and the verb where there is no predictor."""
     has_number_words: bool = False
     """Whether text2num reads this language."""
+    hard_numbers: frozenset[str] = frozenset()
+    """Short number words that translators get wrong."""
     negation: re.Pattern[str] | None = None
     """Matches a whole word that negates, in lower case."""
     particles: frozenset[str] = frozenset()

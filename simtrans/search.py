@@ -11,8 +11,10 @@ Tail = tuple[str, ...]
 
 # A tail this far behind the best, in log probability, is not worth a row.
 _MAX_DEFICIT = 3.0
-# Likelihood alone favours a tail that leaves something out.
-_REWARD_PER_CHARACTER = 0.22
+REWARD_PER_CHARACTER = 0.22
+"""Likelihood alone favours a tail that leaves something out."""
+REWARD_AFTER_EARLY_WORDS = 0.14
+"""Those have said some of it in their own way, and a long tail would say it again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +34,13 @@ def search(
     fits: Callable[[Tail], bool],
     width: int,
     owed_characters: int = 0,
+    reward: float = REWARD_PER_CHARACTER,
 ) -> Asking[Tail]:
     """Give the likeliest tail. Its length counts in its favour, up to `owed_characters`."""
 
     def worth(beam: Beam) -> float:
         characters = min(sum(map(len, beam.tail)), owed_characters)
-        return beam.log_probability + _REWARD_PER_CHARACTER * characters
+        return beam.log_probability + reward * characters
 
     beams = [Beam((), 0.0)]
     finished: list[Beam] = []

@@ -10,7 +10,7 @@ from simtrans.asking import Asking
 from simtrans.lookahead import choose_token
 from simtrans.loops import without_loops
 from simtrans.messages import Explanation
-from simtrans.search import Tail, search
+from simtrans.search import REWARD_AFTER_EARLY_WORDS, REWARD_PER_CHARACTER, Tail, search
 from simtrans.transcript.boundaries import ends_in_stop
 from simtrans.transcript.shield import Shield, Speller
 from simtrans.transcript.words import Heard
@@ -223,7 +223,8 @@ class Segment:
             return self._ask(replace(query, word_closed=closed, final=final))
 
         owed = len(source) - sum(map(len, self.tokens))
-        return search(ask, lambda tail: self._fits(self.tokens + tail), width, owed)
+        reward = REWARD_AFTER_EARLY_WORDS if self.tokens else REWARD_PER_CHARACTER
+        return search(ask, lambda tail: self._fits(self.tokens + tail), width, owed, reward)
 
     def _query(self, handle: Handle, source: str, tails: Sequence[Tail]) -> Query:
         first, *rivals = (self.tokens + tail for tail in tails)

@@ -21,8 +21,12 @@ if TYPE_CHECKING:
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
+MODEL_OPTIONS = ("translator", "predictor", "policy_file", "open_end")
 
-def add_model_options(parser: ArgumentParser, *, source_is_file: bool = False) -> None:
+
+def add_translator_options(
+    parser: ArgumentParser, *, source_is_file: bool = False
+) -> _ActionsContainer:
     group = parser.add_argument_group("models")
     for side, default in (("source", "de"), ("target", "en")):
         flags = [f"--{side}-language", *([] if source_is_file else [f"--{side}"])]
@@ -34,8 +38,14 @@ def add_model_options(parser: ArgumentParser, *, source_is_file: bool = False) -
         "(default: Helsinki-NLP/opus-mt-de-en, or else google/flan-t5-base)",
     )
     add_device_option(group)
+    return group
+
+
+def add_model_options(parser: ArgumentParser, *, source_is_file: bool = False) -> None:
+    group = add_translator_options(parser, source_is_file=source_is_file)
     group.add_argument("--predictor", type=Path, metavar="PATH", help="from `train predictor`")
     group.add_argument("--policy-file", type=Path, metavar="FILE", help="from `train policy`")
+    group.add_argument("--open-end", type=Path, metavar="FILE", help="from `train open-end`")
 
 
 def add_device_option(options: _ActionsContainer) -> None:
@@ -49,7 +59,7 @@ def add_server_option(parser: ArgumentParser) -> None:
 
 
 def check_server_option(arguments: Namespace) -> None:
-    if arguments.server and (arguments.translator or arguments.predictor or arguments.policy_file):
+    if arguments.server and any(getattr(arguments, name) for name in MODEL_OPTIONS):
         raise SimtransError("with --server, the models are the server's; leave out their options")
 
 
@@ -74,6 +84,7 @@ def load_interpreter(arguments: Namespace) -> "Interpreter":
         device=arguments.device,
         policy_file=arguments.policy_file,
         predictor=arguments.predictor,
+        open_end=arguments.open_end,
     )
     if isinstance(translator := interpreter.engine.translator, CallingTranslator):
         atexit.register(_tell_usage, translator.name, translator.usage, sys.stderr)

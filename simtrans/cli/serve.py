@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simtrans.cli.options import (
+    MODEL_OPTIONS,
     Commands,
     add_model_options,
     chosen_pair,
@@ -113,7 +114,7 @@ def _further_pairs(text: str) -> list[dict[str, str | None]]:
     for entry in text.split(","):
         if not (match := re.fullmatch(r"([\w-]+):([\w-]+)(?:=(.+))?", entry.strip())):
             raise ArgumentTypeError(f"{entry!r} is no pair such as fr:en or fr:en=TRANSLATOR")
-        names = "source_language", "target_language", "translator", "predictor", "policy_file"
+        names = "source_language", "target_language", *MODEL_OPTIONS
         pairs.append(dict(zip_longest(names, match.groups())))
     return pairs
 

@@ -7,6 +7,7 @@ from simtrans.cli.options import (
     Commands,
     add_device_option,
     add_model_options,
+    add_translator_options,
     chosen_pair,
     load_interpreter,
     positive_integer,
@@ -19,7 +20,7 @@ REWARDS = ("quality-lag", "latency-bleu")
 
 
 def register(commands: Commands) -> None:
-    parser = commands.add_parser("train", help="train a predictor, policy or punctuator on text")
+    parser = commands.add_parser("train", help="train one of the small models on text")
     kinds = parser.add_subparsers(required=True, metavar="KIND")
 
     predictor = kinds.add_parser("predictor", help="the verb and next-word models")
@@ -38,12 +39,16 @@ def register(commands: Commands) -> None:
     punctuator.add_argument("--epochs", type=positive_integer, default=1, help="default: 1")
     punctuator.set_defaults(run=_train_punctuator)
 
+    open_end = kinds.add_parser("open-end", help="what a local model reads behind a prefix")
+    _add_shared_options(open_end)
+    _add_counts(open_end, sentences=1500, updates=1000)
+    open_end.add_argument("--seed", type=int, default=0)
+    add_translator_options(open_end)
+    open_end.set_defaults(run=_train_open_end)
+
     policy = kinds.add_parser("policy", help="the wait, commit or predict policy")
     _add_shared_options(policy)
-    for name, default in (("--sentences", 600), ("--rounds", 3)):
-        policy.add_argument(
-            name, type=positive_integer, default=default, help=f"default: {default}"
-        )
+    _add_counts(policy, sentences=600, rounds=3)
     for name, choices in (("--method", METHODS), ("--reward", REWARDS)):
         policy.add_argument(name, choices=choices, default=choices[0], help="default: %(default)s")
     policy.add_argument(
@@ -73,6 +78,13 @@ def _add_shared_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--work", type=Path, default="work", metavar="DIR", help="checkpoints (default: work)"
     )
+
+
+def _add_counts(parser: ArgumentParser, **defaults: int) -> None:
+    for name, default in defaults.items():
+        parser.add_argument(
+            f"--{name}", type=positive_integer, default=default, help=f"default: {default}"
+        )
 
 
 def _prepare_output(arguments: Namespace, *, is_folder: bool = False) -> None:
@@ -105,6 +117,23 @@ def _train_punctuator(arguments: Namespace) -> None:
     trained.save(arguments.output)
 
 
+def _train_open_end(arguments: Namespace) -> None:
+    _prepare_output(arguments)
+    from simtrans.interpreter import Interpreter
+    from simtrans.language import Language
+    from simtrans.training.open_end import train_open_end
+    from simtrans.training.sentences import sample_sentences
+
+    pair, seed = chosen_pair(arguments), arguments.seed
+    source = Language.load(pair.codes[0])
+    sentences = list(sample_sentences(arguments.texts, arguments.sentences, source, seed))
+    models = Interpreter(
+        arguments.translator, source=pair.source, target=pair.target, device=arguments.device
+    )
+    trained = train_open_end(models, pair, sentences, arguments.updates, seed, arguments.work)
+    trained.save(arguments.output)
+
+
 def _train_policy(arguments: Namespace) -> None:
     _prepare_output(arguments)
     from simtrans.language import Language
@@ -118,7 +147,8 @@ def _train_policy(arguments: Namespace) -> None:
     texts, seed, work = arguments.texts, arguments.seed, arguments.work
     sentences = sample_sentences(texts, arguments.sentences, source, seed, arguments.references)
     count = min(CALIBRATION_SENTENCES, arguments.sentences)
-    held_to = sample_sentences(arguments.calibrate or texts, count, source, seed + 1)
+    # Short sentences teach nothing, but they count in the lag.
+    held_to = sample_sentences(arguments.calibrate or texts, count, source, seed + 1, min_words=2)
     models = load_interpreter(arguments)
     lattices = survey_all(models.direction, models.predictor, list(sentences), work)
     reward = rewards.REWARDS[arguments.reward]

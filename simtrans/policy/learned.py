@@ -1,6 +1,7 @@
 """Waits, commits or predicts, whichever costs least. Waiting has a price, set by the lag."""
 
 from collections.abc import Callable
+from math import inf
 
 from simtrans.asking import Asking, Call
 from simtrans.latency import laal
@@ -16,6 +17,7 @@ from simtrans.translators.base import END
 DEFAULT_LAG = 3.5
 CORRECTION_GAIN = 0.04
 MIN_LAG_EXCESS, MAX_LAG_EXCESS = -40.0, 80.0
+SHORT_SEGMENTS_COUNTED = 3
 NEVER_WAIT = 40.0
 """A log price."""
 
@@ -62,11 +64,13 @@ class LearnedPolicy(Policy):
         remember_prefix(segment)
 
     def review(self, segment: Segment, lag_excess: float) -> float:
-        # A run of "Ja." must not hold back the sentences that follow.
-        if segment.read <= self.lag / 2 or not segment.state.delays:
+        if not segment.state.delays:
             return lag_excess
         excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
-        return min(max(excess, MIN_LAG_EXCESS), MAX_LAG_EXCESS)
+        # A run of "Ja." must not hold back the sentences that follow by much.
+        is_short = segment.read <= self.lag / 2
+        least = min(lag_excess, -SHORT_SEGMENTS_COUNTED * self.lag) if is_short else -inf
+        return min(max(excess, least, MIN_LAG_EXCESS), MAX_LAG_EXCESS)
 
     def _guess(self, segment: Segment) -> Asking[Guesses]:
         state = segment.state

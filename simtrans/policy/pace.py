@@ -5,8 +5,10 @@ from math import exp, floor, inf
 from simtrans.predict.base import WORD_CLASSES, Outlook
 from simtrans.segment import Segment
 
-BACKLOG_AT_PRICE_ONE = 2.1
+BACKLOG_AT_PRICE_ONE = 2.6
 BACKLOG_EXPONENT = -0.45
+MOST_LEAD = 2.3
+"""A translation may have more words than its source, so at a short lag it may run ahead."""
 SURE_OF_PARTICLE = 0.65
 MAX_PARTICLE_STALL = 7
 
@@ -14,11 +16,14 @@ _GOLDEN_RATIO = 0.618
 _FINITE_VERB = WORD_CLASSES.index("finite verb")
 
 
+def least_backlog(log_price: float) -> float:
+    """Words that rush out only make the next stall longer."""
+    return BACKLOG_AT_PRICE_ONE * exp(BACKLOG_EXPONENT * log_price) - MOST_LEAD
+
+
 def words_at_even_pace(read: int, log_price: float) -> int:
-    """Words that rush out only make the next stall longer, so some backlog is always kept."""
-    backlog = BACKLOG_AT_PRICE_ONE * exp(BACKLOG_EXPONENT * log_price)
     # A fraction of a word is spread evenly over the sentence.
-    return read + 1 - floor(backlog + (read * _GOLDEN_RATIO) % 1)
+    return read + 1 - floor(least_backlog(log_price) + (read * _GOLDEN_RATIO) % 1)
 
 
 def note_verb(segment: Segment, position: int, outlook: Outlook | None) -> None:

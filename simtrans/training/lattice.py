@@ -62,11 +62,9 @@ class Lattice:
 
 
 def survey(words: Sequence[str], direction: Direction, predictor: Predictor) -> Asking[Lattice]:
-    whole, handle = _segment(words, direction), Handle()
+    whole, handle = whole_segment(words, direction), Handle()
     path, steps = yield from _translate(whole, handle)
-    begun = list(accumulate(map(opens_word, path)))
-    # Where in the source each token belongs, if both sides go at an even pace.
-    places = [(count - 1) * len(words) / max(begun[-1], 1) for count in begun]
+    places = even_places(path, len(words))
     segment = Segment(SegmentState())
     rows = []
     for read, word in enumerate(words[:-1], 1):
@@ -82,12 +80,18 @@ def survey(words: Sequence[str], direction: Direction, predictor: Predictor) -> 
     detours = yield from _roll_out(lattice, steps, whole.completed_source, handle)
     key = ""
     if shorter := without_particle(words, direction.language):
-        other, _ = yield from _translate(_segment(shorter, direction), handle)
+        other, _ = yield from _translate(whole_segment(shorter, direction), handle)
         key = particle_word("".join(path), "".join(other))
     return replace(lattice, detours=detours, particle_word=key)
 
 
-def _segment(words: Sequence[str], direction: Direction) -> Segment:
+def even_places(path: Tokens, source_words: int) -> list[float]:
+    """Where in the source each token belongs, if both sides go at an even pace."""
+    begun = list(accumulate(map(opens_word, path)))
+    return [(count - 1) * source_words / max(begun[-1], 1) for count in begun]
+
+
+def whole_segment(words: Sequence[str], direction: Direction) -> Segment:
     segment = Segment(SegmentState())
     for word in words:
         segment.add(Heard(word), direction.spell)

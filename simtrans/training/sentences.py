@@ -24,11 +24,12 @@ def sample_sentences(
     language: Language,
     seed: int,
     references: Sequence[Path] = (),
+    min_words: int = MIN_WORDS,
 ) -> Sentences:
     """Draw up to `count` distinct lines that are one segment each, from each file in turn."""
     if references and len(references) != len(paths):
         raise SimtransError(f"give one reference for each of the {len(paths)} texts")
-    files = [_shuffled(*pair, language, seed) for pair in zip_longest(paths, references)]
+    files = [_shuffled(*pair, language, seed, min_words) for pair in zip_longest(paths, references)]
     sentences: Sentences = {}
     for words, reference in filter(None, chain.from_iterable(zip_longest(*files))):
         sentences[words] = reference
@@ -36,12 +37,12 @@ def sample_sentences(
             break
     if not sentences:
         names = ", ".join(map(str, paths))
-        raise SimtransError(f"no line of {names} is a sentence of {MIN_WORDS} to {MAX_WORDS} words")
+        raise SimtransError(f"no line of {names} is a sentence of {min_words} to {MAX_WORDS} words")
     return sentences
 
 
 def _shuffled(
-    path: Path, reference: Path | None, language: Language, seed: int
+    path: Path, reference: Path | None, language: Language, seed: int, min_words: int
 ) -> Iterator[tuple[tuple[str, ...], str | None]]:
     lines, translations = _lines(path), _lines(reference) if reference else []
     if reference and len(translations) != len(lines):
@@ -50,7 +51,7 @@ def _shuffled(
     Random(seed).shuffle(pairs)
     for line, translation in pairs:
         words = split_words(line)
-        if MIN_WORDS <= len(words) <= MAX_WORDS and _is_one_segment(words, language):
+        if min_words <= len(words) <= MAX_WORDS and _is_one_segment(words, language):
             yield tuple(words), (translation and translation.strip()) or None
 
 

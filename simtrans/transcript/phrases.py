@@ -8,7 +8,7 @@ from simtrans.language import Language
 from simtrans.transcript.words import split_edges, split_words
 
 MIN_NUMBER_LETTERS = 9
-"""A translator knows the short number words, and the audience expects those as words."""
+"""A translator knows most short number words, and the audience expects those as words."""
 MILLION = 10**6
 
 
@@ -45,8 +45,10 @@ class Phrases:
                     return Phrase(len(run), " ".join(run), written)
                 if not complete:
                     return None
-        is_long = len(_core(words[0])) >= MIN_NUMBER_LETTERS
-        length, value = self._number(words if spoken else words[:1]) if is_long else (0, 0)
+        # Inside a sentence, "die Elf" is a team.
+        core = _core(words[0]) if previous else _core(words[0]).lower()
+        is_hard = len(core) >= MIN_NUMBER_LETTERS or core in self._language.hard_numbers
+        length, value = self._number(words if spoken else words[:1]) if is_hard else (0, 0)
         # "zwei tausendvierhundert" is not "zwei 1400".
         if not length or self._language.number(previous) is not None:
             return Phrase(1, words[0])

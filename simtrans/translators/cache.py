@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from torch import Tensor
 
 from simtrans.alignment import common_length
-from simtrans.translators.base import END, Handle, Query, opens_word
+from simtrans.translators.base import END, Query, opens_word
 from simtrans.translators.slots import Run, Runs
 from simtrans.translators.transformer import Transformer
 from simtrans.translators.vocabulary import Vocabulary
@@ -35,7 +36,14 @@ class Refresh:
 
 
 EXACT = Refresh(_ALL, _ALL, _ALL, growth=1.0)
-RECENT = Refresh(source=3, target=1, guess=1, growth=1.6)
+RECENT = Refresh(source=7, target=3, guess=1, growth=1.6)
+
+
+class _Encoded(NamedTuple):
+    source: str
+    final: bool
+    goes_on: bool
+    guesses: tuple[str, ...]
 
 
 class SegmentCache:
@@ -48,8 +56,7 @@ class SegmentCache:
         self._targets = Runs(model.target_pool)
         self._vocabulary = vocabulary
         self._refresh = refresh
-        self._encoded: Query | None = None
-        """Without its handle, whose end must free this cache."""
+        self._encoded: _Encoded | None = None
         self._last_whole = 0
         """The length of the last source that was computed whole."""
         self._runs: dict[Output, list[Run]] = {}
@@ -133,7 +140,7 @@ class SegmentCache:
         bare = sources.extend(next(iter(sources.current), None), bare_ids, spare=refresh.source)
         guessed = [sources.extend(bare, ids, spare=refresh.guess) for ids in guessed_ids]
         sources.replace([bare, *guessed])
-        self._encoded = replace(query, handle=Handle())
+        self._encoded = _Encoded(query.source, query.final, query.goes_on, query.guesses)
 
     def _drafts(self, output: Output) -> Iterator[Output]:
         for _ in range(MAX_DRAFT_TOKENS):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from simtrans.translators.int8 import quantize
 from simtrans.translators.linear import Packer, Precision, fastest_precision, pack_linear
 from simtrans.translators.marian import convert_marian
 from simtrans.translators.neural import NeuralTranslator
+from simtrans.translators.open_end import find_open_end, takes_no_open_end
 from simtrans.translators.pair import DEFAULT_PAIR, Pair
 from simtrans.translators.seq2seq import Seq2SeqTranslator
 from simtrans.translators.spelling import Spelling, load_tokenizer
@@ -46,8 +48,34 @@ def load_checkpoint(
     precision: Precision | None = None,
     refresh: Refresh | None = None,
     pair: Pair = DEFAULT_PAIR,
+    open_end: Path | None = None,
 ) -> Translator:
     """Load a model; by default with every short cut that is safe for its family."""
+    model, vocabulary = read_checkpoint(name, folder, device, pair)
+    if isinstance(vocabulary, Spelling):
+        if open_end:
+            raise takes_no_open_end(name)
+        return Seq2SeqTranslator(name, model, vocabulary)
+    if learned := find_open_end(name, model, pair, open_end):
+        vocabulary.open_end = learned.append_to(model)
+    if open_end:
+        # Scores and checkpoints know a translator by its name.
+        name += "+" + sha256(open_end.read_bytes()).hexdigest()[:8]
+    family = _FAMILIES[model.config.model_type]
+    convert = partial(family.convert, model)
+    precision = precision or fastest_precision(device, allow_int8=family.approximate)
+    if precision == "int8":
+        transformer = quantize(convert, vocabulary)
+    else:
+        transformer = convert(partial(pack_linear, precision=precision))
+    refresh = refresh or (RECENT if family.approximate else EXACT)
+    return NeuralTranslator(name, transformer, vocabulary, refresh)
+
+
+def read_checkpoint(
+    name: str, folder: Path, device: torch.device, pair: Pair
+) -> tuple[Any, Vocabulary | Spelling]:
+    """The model of transformers, with a `Vocabulary` if our own loop can run it."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
@@ -61,19 +89,9 @@ def load_checkpoint(
         model.requires_grad_(False).to(device)
         family = _FAMILIES.get(config.model_type)
         if not family or not (folder / family.pieces_file).exists():
-            return Seq2SeqTranslator(
-                name, model, Spelling(name, load_tokenizer(folder), model, pair)
-            )
-        vocabulary = family.vocabulary(folder, config, pair)
+            return model, Spelling(name, load_tokenizer(folder), model, pair)
+        return model, family.vocabulary(folder, config, pair)
     except SimtransError:
         raise
     except Exception as error:  # transformers has no common base for a missing or damaged file.
         raise SimtransError(f"cannot load the translator {name}: {error}") from error
-    convert = partial(family.convert, model)
-    precision = precision or fastest_precision(device, allow_int8=family.approximate)
-    if precision == "int8":
-        transformer = quantize(convert, vocabulary)
-    else:
-        transformer = convert(partial(pack_linear, precision=precision))
-    refresh = refresh or (RECENT if family.approximate else EXACT)
-    return NeuralTranslator(name, transformer, vocabulary, refresh)

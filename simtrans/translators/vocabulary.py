@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +34,6 @@ class Vocabulary:
         tags: tuple[str, ...] = (),
         open_end: tuple[str, ...] = (),
     ) -> None:
-        self._open_end = open_end
         self._splitter = splitter
         self._source_ids = source_ids
         self._start_id = start_id
@@ -47,6 +46,8 @@ class Vocabulary:
         }
         self.tokens = {number: token for token, number in self._target_ids.items()}
         """What may be written, by id."""
+        self.open_end = self.piece_ids([*open_end, "</s>"])
+        """The ids that close a source which goes on."""
 
     @classmethod
     def of_t5(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
@@ -72,9 +73,12 @@ class Vocabulary:
         return cls(splitter, source_ids, target_ids, config.decoder_start_token_id, tags=tags)
 
     def source_ids(self, text: str, *, goes_on: bool = False) -> list[int]:
-        unknown = self._source_ids["<unk>"]
         own = self._splitter.encode(self._prompt + text, out_type=str)
-        pieces = [*self._tags, *own, *self._open_end * goes_on, "</s>"]
+        ending = self.open_end if goes_on else self.piece_ids(["</s>"])
+        return self.piece_ids([*self._tags, *own]) + ending
+
+    def piece_ids(self, pieces: Sequence[str]) -> list[int]:
+        unknown = self._source_ids["<unk>"]
         return [self._source_ids.get(piece, unknown) for piece in pieces]
 
     def split(self, text: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-from math import exp
+from itertools import accumulate
 from statistics import mean
 
 import pytest
@@ -14,6 +14,7 @@ from simtrans.policy.evidence import Action, Evidence
 from simtrans.policy.network import Question
 from simtrans.policy.store import TrainedPolicy
 from simtrans.predict.base import Guesses
+from simtrans.segment import Segment, SegmentState
 from simtrans.stream import word_by_word
 from simtrans.translators.base import END, Continuation
 
@@ -56,6 +57,15 @@ def test_a_session_corrects_itself_towards_the_setting(shouting):
     assert mean(lags[-12:]) == pytest.approx(5, abs=0.5)
 
 
+def test_short_sentences_count_towards_the_lag_but_a_run_of_them_stops_counting(small):
+    policy = small.direction.make_policy(Settings(lag=4))
+    short = Segment(SegmentState(words=["Ja."], delays=[1]))
+    excesses = list(accumulate(range(50), lambda owed, _: policy.review(short, owed), initial=0))
+    assert excesses[1:3] == [-3, -6]
+    assert excesses[-1] == -12
+    assert policy.review(short, -20) == -20
+
+
 def test_the_shipped_policy_trusts_agreement(small):
     have, built, sold = (
         Continuation(token, {token: 0.7}) for token in (" have", " built", " sold")
@@ -89,7 +99,7 @@ def test_a_policy_file_of_another_format_is_refused(tmp_path):
 def test_the_pace_never_goes_back_and_keeps_its_backlog_on_average(log_price):
     allowed = [pace.words_at_even_pace(read, log_price) for read in range(1, 200)]
     assert allowed == sorted(allowed)
-    wanted = pace.BACKLOG_AT_PRICE_ONE * exp(pace.BACKLOG_EXPONENT * log_price)
+    wanted = pace.least_backlog(log_price)
     assert mean(read + 1 - n for read, n in enumerate(allowed, 1)) == pytest.approx(
         wanted, abs=0.02
     )

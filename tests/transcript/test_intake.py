@@ -29,6 +29,9 @@ def read(interpreter, text, **options):
         ("es waren zweitausend vier hundert leute", "es waren 2400 leute"),
         ("es waren zwei tausendvierhundert", "es waren zwei tausendvierhundert"),
         ("Es waren vierundzwanzig, nicht zwölf.", "Es waren 24, nicht zwölf."),
+        ("Vierzig Leute sahen die Elf um elf Uhr.", "40 Leute sahen die Elf um 11 Uhr."),
+        ("es waren neunzig tausend und siebzehn millionen", "es waren 90000 und 17 millionen"),
+        ("Es waren fünfzig, nicht sechzig.", "Es waren 50, nicht 60."),
         ("das kostet drei millionen euro", "das kostet drei millionen euro"),
     ],
 )
