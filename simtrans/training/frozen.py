@@ -30,4 +30,4 @@ def speed_up(model: Any) -> None:
 
 
 def _on_rows(linear: Linear, inputs: Tensor) -> Tensor:
-    return linear(inputs.flatten(0, -2).contiguous()).unflatten(0, inputs.shape[:-1])
+    return linear(inputs.flatten(0, -2).contiguous()).view(*inputs.shape[:-1], -1)

@@ -35,7 +35,9 @@ class OpenEnd:
         """Add the embeddings to a model of transformers, and give their ids."""
         own = model.get_input_embeddings().weight
         table = torch.cat([own, self.embeddings.to(own.device)])
-        model.set_input_embeddings(nn.Embedding(*table.shape, _weight=table, _freeze=True))
+        model.set_input_embeddings(
+            nn.Embedding(len(table), own.shape[1], _weight=table, _freeze=True)
+        )
         return list(range(len(own), len(table)))
 
 
