@@ -17,6 +17,7 @@ from simtrans.predict.loading import load_predictor, shipped_predictor
 from simtrans.stream import Stream
 from simtrans.translators.base import Translator
 from simtrans.translators.loading import load_translator
+from simtrans.translators.open_end import OpenEnd
 from simtrans.translators.pair import primary
 from simtrans.translators.text import TextTranslator
 
@@ -45,7 +46,7 @@ class Interpreter:
         self.predictor = load_predictor(own_predictor, self.language, self.device)
         # Before the translator, so that a wrong path is told at once.
         own_policy = policy_file and TrainedPolicy.load(Path(policy_file), self.device)
-        own_end = Path(open_end) if open_end else None
+        own_end = OpenEnd.load(Path(open_end)) if open_end else None
         loaded = load_translator(translator, self.device, source, target, own_end)
         self.policy_file = Path(policy_file or _shipped_policy(codes[0], loaded))
         self.trained = own_policy or TrainedPolicy.load(self.policy_file, self.device)

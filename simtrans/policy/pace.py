@@ -7,7 +7,7 @@ from simtrans.segment import Segment
 
 BACKLOG_AT_PRICE_ONE = 2.6
 BACKLOG_EXPONENT = -0.45
-MOST_LEAD = 2.3
+BACKLOG_OFFSET = -2.3
 """A translation may have more words than its source, so at a short lag it may run ahead."""
 SURE_OF_PARTICLE = 0.65
 MAX_PARTICLE_STALL = 7
@@ -17,8 +17,8 @@ _FINITE_VERB = WORD_CLASSES.index("finite verb")
 
 
 def least_backlog(log_price: float) -> float:
-    """Words that rush out only make the next stall longer."""
-    return BACKLOG_AT_PRICE_ONE * exp(BACKLOG_EXPONENT * log_price) - MOST_LEAD
+    """Words that rush out only make the next stall longer. Below 1, the output may lead."""
+    return BACKLOG_AT_PRICE_ONE * exp(BACKLOG_EXPONENT * log_price) + BACKLOG_OFFSET
 
 
 def words_at_even_pace(read: int, log_price: float) -> int:

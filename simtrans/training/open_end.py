@@ -15,6 +15,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from simtrans.errors import SimtransError
 from simtrans.interpreter import Interpreter
 from simtrans.training.frozen import speed_up
 from simtrans.training.teacher import Lesson, teach
@@ -37,6 +38,7 @@ LEARNING_RATE = 0.04
 WARM_UP_UPDATES = 10
 MAX_GRADIENT = 0.3
 UPDATES_PER_CHECKPOINT = 50
+_BANNED = -1e4
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,12 +120,18 @@ def _batches(lessons: Sequence[Lesson], vocabulary: Vocabulary, chance: Random) 
     for alike in by_length.values():
         alike.sort(key=lambda cut: cut.places[-1])
         batches += [alike[at : at + BATCH_SIZE] for at in range(0, len(alike), BATCH_SIZE)]
+    if not batches:
+        raise SimtransError("the translator gave no text for any of the sentences")
     return chance.sample(batches, len(batches))
 
 
 def loss(model: Any, vocabulary: Vocabulary, batch: Sequence[Cut], open_end: Tensor) -> Tensor:
     """The cross-entropy with the teacher, whose unlisted tokens count as one."""
-    log_odds = logits(model, vocabulary, batch, open_end).log_softmax(dim=1)
+    scores = logits(model, vocabulary, batch, open_end)
+    # As in the engine. Marian would otherwise give much of its probability to padding.
+    bans = scores.new_full(scores.shape[1:], _BANNED)
+    bans[list(vocabulary.tokens)] = 0
+    log_odds = (scores + bans).log_softmax(dim=1)
     wanted = torch.zeros(log_odds.shape)
     steps = [(cut.lesson.path[at], cut.lesson.odds[at]) for cut in batch for at in cut.places]
     for row, (token, odds) in zip(wanted, steps, strict=True):

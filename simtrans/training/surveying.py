@@ -46,7 +46,8 @@ def survey_all(
 
         # Another predictor is known by its guesses.
         guesses = [(each.next_word, each.verb) for each in predictor.guess([s[:3] for s in part])]
-        identity = version("simtrans"), translator.name, direction.target, part, guesses
+        pair = direction.source, direction.target
+        identity = version("simtrans"), translator.name, pair, part, guesses
         title = f"survey {start + 1} to {start + len(part)} of {len(sentences)}"
         return journaled(work, title, identity, len(part), Lattice, compute)
 

@@ -33,7 +33,8 @@ def teach(direction: Direction, sentences: Sequence[Sequence[str]], work: Path) 
         works = {index: _lesson(sentences[index], direction) for index in indices}
         return run_all(works, direction.translator, CONCURRENT_SPEAKERS)
 
-    identity = version("simtrans"), direction.translator.name, direction.target, sentences
+    pair = direction.source, direction.target
+    identity = version("simtrans"), direction.translator.name, pair, sentences
     return journaled(work, "translations", identity, len(sentences), Lesson, compute)
 
 

@@ -75,7 +75,7 @@ class Intake:
             if words and ends_between(words[-1], ahead[0], language):
                 break
             phrase = self._phrases.first(
-                "".join(words[-1:]), ahead, spoken=state.unpunctuated, complete=complete
+                words[-2:], ahead, spoken=state.unpunctuated, complete=complete
             )
             if phrase is None:
                 return False
@@ -98,6 +98,9 @@ class Intake:
             del state.held[: phrase.length]
             heard = Heard(text, first.start_time, last.end_time)
             segment.add(heard, self._spell, phrase.translation)
+            # "vierzig." ends a sentence, though "40." might be an ordinal.
+            if phrase.translation is None and ends_after([last.text], language):
+                break
         return True
 
     def _end_sentence(self, stop: str, segment: Segment) -> None:

@@ -32,7 +32,7 @@ class Phrases:
                 self._terms[cores[0].casefold()].append((cores, written))
 
     def first(
-        self, previous: str, words: Sequence[str], *, spoken: bool, complete: bool
+        self, previous: Sequence[str], words: Sequence[str], *, spoken: bool, complete: bool
     ) -> Phrase | None:
         """Give the phrase that the words begin with, or `None` if the next word will tell.
 
@@ -49,13 +49,17 @@ class Phrases:
         core = _core(words[0]) if previous else _core(words[0]).lower()
         is_hard = len(core) >= MIN_NUMBER_LETTERS or core in self._language.hard_numbers
         length, value = self._number(words if spoken else words[:1]) if is_hard else (0, 0)
-        # "zwei tausendvierhundert" is not "zwei 1400".
-        if not length or self._language.number(previous) is not None:
+        if not length or self._continues_number(previous, core):
             return Phrase(1, words[0])
         if spoken and length == len(words) and not complete:
             return None
         opening, closing = split_edges(words[0])[0], split_edges(words[length - 1])[2]
         return Phrase(length, f"{opening}{value}{closing}")
+
+    def _continues_number(self, previous: Sequence[str], word: str) -> bool:
+        """As in "zwei tausendvierhundert" and "vier und zwanzig", which must stay whole."""
+        runs = (previous[-1:], [*previous, word]) if previous else ()
+        return any(self._language.number(" ".join(run)) is not None for run in runs)
 
     def _begins(self, term: Sequence[str], words: Sequence[str], spoken: bool) -> bool:
         # "Deutsche, Bank" is not the term, but "Dr. Weber" is.

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from simtrans.translators.int8 import quantize
 from simtrans.translators.linear import Packer, Precision, fastest_precision, pack_linear
 from simtrans.translators.marian import convert_marian
 from simtrans.translators.neural import NeuralTranslator
-from simtrans.translators.open_end import find_open_end, takes_no_open_end
+from simtrans.translators.open_end import OpenEnd, shipped_open_end, takes_no_open_end
 from simtrans.translators.pair import DEFAULT_PAIR, Pair
 from simtrans.translators.seq2seq import Seq2SeqTranslator
 from simtrans.translators.spelling import Spelling, load_tokenizer
@@ -48,7 +47,7 @@ def load_checkpoint(
     precision: Precision | None = None,
     refresh: Refresh | None = None,
     pair: Pair = DEFAULT_PAIR,
-    open_end: Path | None = None,
+    open_end: OpenEnd | None = None,
 ) -> Translator:
     """Load a model; by default with every short cut that is safe for its family."""
     model, vocabulary = read_checkpoint(name, folder, device, pair)
@@ -56,11 +55,16 @@ def load_checkpoint(
         if open_end:
             raise takes_no_open_end(name)
         return Seq2SeqTranslator(name, model, vocabulary)
-    if learned := find_open_end(name, model, pair, open_end):
-        vocabulary.open_end = learned.append_to(model)
     if open_end:
+        if not open_end.fits(model, pair):
+            raise SimtransError(
+                f"the open end was learned for another model or pair than {name}, "
+                + " to ".join(pair.names)
+            )
         # Scores and checkpoints know a translator by its name.
-        name += "+" + sha256(open_end.read_bytes()).hexdigest()[:8]
+        name += "+" + open_end.digest
+    if learned := open_end or shipped_open_end(model, pair):
+        vocabulary.open_end = learned.append_to(model)
     family = _FAMILIES[model.config.model_type]
     convert = partial(family.convert, model)
     precision = precision or fastest_precision(device, allow_int8=family.approximate)

@@ -1,7 +1,6 @@
 """From the user's name for a translator to the translator."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,7 +8,7 @@ import torch
 from simtrans.translators.base import Translator
 from simtrans.translators.function import import_function, wrap_function
 from simtrans.translators.libretranslate import connect_libretranslate
-from simtrans.translators.open_end import takes_no_open_end
+from simtrans.translators.open_end import OpenEnd, takes_no_open_end
 from simtrans.translators.openai import connect_openai
 from simtrans.translators.pair import Pair
 
@@ -19,7 +18,7 @@ def load_translator(
     device: torch.device,
     source: str = "de",
     target: str = "en",
-    open_end: Path | None = None,
+    open_end: OpenEnd | None = None,
 ) -> Translator:
     pair = Pair(source, target)
     if callable(name):
@@ -41,7 +40,7 @@ def load_translator(
 
 
 def _load_model(
-    name: str | None, device: torch.device, pair: Pair, open_end: Path | None
+    name: str | None, device: torch.device, pair: Pair, open_end: OpenEnd | None
 ) -> Translator:
     # transformers takes seconds to import, which a text-only translator need not wait for.
     from simtrans.translators.checkpoint import load_checkpoint

@@ -29,7 +29,19 @@ class OpenEnd:
     @classmethod
     def load(cls, path: Path) -> "OpenEnd":
         tensors = load_weights(path, FORMAT)
-        return cls(tensors["embeddings"], bytes(tensors["fingerprint"].tolist()))
+        if tensors.keys() != {"embeddings", "fingerprint"} or tensors["embeddings"].isnan().any():
+            raise SimtransError(f"the open end {path} is damaged")
+        return cls(tensors["embeddings"], tensors["fingerprint"].numpy().tobytes())
+
+    @property
+    def digest(self) -> str:
+        return sha256(self.embeddings.numpy().tobytes()).hexdigest()[:8]
+
+    def fits(self, model: Any, pair: Pair) -> bool:
+        width = model.get_input_embeddings().embedding_dim
+        return self.fingerprint == fingerprint(model, pair) and self.embeddings.shape[1:] == (
+            width,
+        )
 
     def append_to(self, model: Any) -> list[int]:
         """Add the embeddings to a model of transformers, and give their ids."""
@@ -42,25 +54,15 @@ class OpenEnd:
 
 
 def fingerprint(model: Any, pair: Pair) -> bytes:
-    """By the encoder's weights, so that a copy in a folder is known and a tuned one is not."""
+    """By the weights of the encoder, which reads the open end, so that a copy is known too."""
     parameters = model.get_encoder().parameters()
     starts = {each.flatten()[:16].cpu().numpy().tobytes() for each in parameters}
     return sha256(" ".join(pair.codes).encode() + b"".join(sorted(starts))).digest()
 
 
-def find_open_end(name: str, model: Any, pair: Pair, own: Path | None) -> OpenEnd | None:
-    """The user's own, or else the shipped one if it fits."""
-    path = own or MODELS / pair.codes[0] / "open-end.safetensors"
-    if not (own or path.exists()):
-        return None
-    found = OpenEnd.load(path)
-    if found.fingerprint == fingerprint(model, pair):
-        return found
-    if own:
-        raise SimtransError(
-            f"{own} was learned for another model or pair than {name}, {' to '.join(pair.names)}"
-        )
-    return None
+def shipped_open_end(model: Any, pair: Pair) -> OpenEnd | None:
+    path = MODELS / pair.codes[0] / "open-end.safetensors"
+    return found if path.exists() and (found := OpenEnd.load(path)).fits(model, pair) else None
 
 
 def takes_no_open_end(name: str) -> SimtransError:

@@ -32,11 +32,18 @@ def read(interpreter, text, **options):
         ("Vierzig Leute sahen die Elf um elf Uhr.", "40 Leute sahen die Elf um 11 Uhr."),
         ("es waren neunzig tausend und siebzehn millionen", "es waren 90000 und 17 millionen"),
         ("Es waren fünfzig, nicht sechzig.", "Es waren 50, nicht 60."),
+        ("es waren drei und vierzig tausend", "es waren drei und vierzig tausend"),
+        ("Es waren zwischen zehn und zwanzig.", "Es waren zwischen zehn und 20."),
         ("das kostet drei millionen euro", "das kostet drei millionen euro"),
     ],
 )
 def test_what_was_meant_is_translated(shouting, said, meant):
     assert "".join(shouting.translate(said, "batch")) == meant.upper()
+
+
+def test_a_number_word_ends_its_sentence_although_its_digits_look_like_an_ordinal(shouting):
+    pieces = shouting.translate("Es waren vierzig. Peter sah vierundzwanzig. Gut.", "batch")
+    assert [piece.strip() for piece in pieces] == ["ES WAREN 40.", "PETER SAH 24.", "GUT."]
 
 
 GLOSSARY = {

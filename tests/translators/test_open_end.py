@@ -13,8 +13,9 @@ from simtrans.translators.base import Handle, Query
 from simtrans.translators.cache import EXACT
 from simtrans.translators.checkpoint import load_checkpoint, read_checkpoint
 from simtrans.translators.hub import find_model
-from simtrans.translators.open_end import OpenEnd, find_open_end, fingerprint
+from simtrans.translators.open_end import FORMAT, OpenEnd, fingerprint, shipped_open_end
 from simtrans.translators.pair import DEFAULT_PAIR, Pair
+from simtrans.weights import save_weights
 
 SMALL = "google/flan-t5-small"
 CPU = torch.device("cpu")
@@ -49,7 +50,7 @@ def test_the_engine_reads_an_open_end_as_training_does_and_only_behind_a_prefix(
     expected = training.logits(model, vocabulary, [cut], OpenEnd.load(saved).embeddings)
     marked, plain = (
         load_checkpoint("model", folder, CPU, "float32", EXACT, open_end=end)
-        for end in (saved, None)
+        for end in (OpenEnd.load(saved), None)
     )
     ours = marked.logits([Query(Handle(), "Ich bin", path[:at], goes_on=True) for at in (1, 2)])
     allowed = ours.isfinite()
@@ -104,7 +105,7 @@ def test_the_shipped_one_is_for_its_own_model_and_pair_wherever_the_model_lies(
     tmp_path, monkeypatch
 ):
     model, _ = read(find_model(SMALL))
-    assert find_open_end(SMALL, model, DEFAULT_PAIR, None) is None
+    assert shipped_open_end(model, DEFAULT_PAIR) is None
 
     (tmp_path / "de").mkdir()
     own = OpenEnd(torch.ones(2, 512), fingerprint(model, DEFAULT_PAIR))
@@ -112,10 +113,10 @@ def test_the_shipped_one_is_for_its_own_model_and_pair_wherever_the_model_lies(
     monkeypatch.setattr("simtrans.translators.open_end.MODELS", tmp_path)
     model.save_pretrained(tmp_path / "copy")
     shutil.copy(find_model(SMALL) / "spiece.model", tmp_path / "copy")
-    assert find_open_end("copy", read(tmp_path / "copy")[0], Pair("de-AT", "en"), None)
-    assert find_open_end(SMALL, model, Pair("de", "fr"), None) is None
+    assert shipped_open_end(read(tmp_path / "copy")[0], Pair("de-AT", "en"))
+    assert shipped_open_end(model, Pair("de", "fr")) is None
     model.encoder.final_layer_norm.weight += 0.01
-    assert find_open_end(SMALL, model, DEFAULT_PAIR, None) is None
+    assert shipped_open_end(model, DEFAULT_PAIR) is None
 
 
 @pytest.mark.parametrize(
@@ -130,3 +131,25 @@ def test_the_shipped_one_is_for_its_own_model_and_pair_wherever_the_model_lies(
 def test_an_open_end_that_does_not_fit_is_refused(translator, file, message):
     with pytest.raises(SimtransError, match=message):
         Interpreter(translator, device="cpu", open_end=GERMAN_MODELS / f"{file}.safetensors")
+
+
+@pytest.mark.parametrize("names", [["embeddings"], ["embeddings", "fingerprint"]])
+def test_a_damaged_open_end_is_refused_before_a_model_is_sought(tmp_path, names):
+    save_weights({name: torch.full((2, 4), torch.nan) for name in names}, tmp_path / "end", FORMAT)
+    with pytest.raises(SimtransError, match="is damaged"):
+        Interpreter(str(tmp_path), open_end=tmp_path / "end")
+
+
+def test_what_cannot_be_written_does_not_count_in_the_loss(marian_folders):
+    model, vocabulary = read(marian_folders["bin"])
+    path = vocabulary.split("Wir haben")
+    lesson = Lesson(("Ich", "bin"), path, [{token: 0.8} for token in path])
+    given = [next(training.cuts(lesson, vocabulary))], model.get_input_embeddings().weight[3:6]
+    favouring_padding = training.loss(model, vocabulary, *given)
+    model.final_logits_bias[0, model.config.pad_token_id] = 0
+    torch.testing.assert_close(training.loss(model, vocabulary, *given), favouring_padding)
+
+
+def test_text_without_words_is_refused(small, tmp_path):
+    with pytest.raises(SimtransError, match="gave no text"):
+        training.train_open_end(small, DEFAULT_PAIR, [["-"] * 6], 1, 0, tmp_path)
