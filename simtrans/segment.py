@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
@@ -138,8 +138,10 @@ class Segment:
         """The token, or another of `odds` after which the bare prefix goes on better."""
 
         def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
-            query = self._query(self._handle, self.source, tails)
-            return self._ask(replace(query, goes_on=True, optional=True))
+            first, rivals = self._outputs(tails)
+            return self._ask(
+                Query(self._handle, self.source, first, (), rivals, goes_on=True, optional=True)
+            )
 
         return choose_token(ask, lambda other: self.may_write(other, most_words), token, odds)
 
@@ -219,16 +221,16 @@ class Segment:
     def _search(self, handle: Handle, source: str, width: int, *, final: bool) -> Asking[Tail]:
         def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
             closed = not any(opens_word(token) for tail in tails for token in tail)
-            query = self._query(handle, source, tails)
-            return self._ask(replace(query, word_closed=closed, final=final))
+            first, rivals = self._outputs(tails)
+            return self._ask(Query(handle, source, first, (), rivals, closed, final))
 
         owed = len(source) - sum(map(len, self.tokens))
         reward = REWARD_AFTER_EARLY_WORDS if self.tokens else REWARD_PER_CHARACTER
         return search(ask, lambda tail: self._fits(self.tokens + tail), width, owed, reward)
 
-    def _query(self, handle: Handle, source: str, tails: Sequence[Tail]) -> Query:
+    def _outputs(self, tails: Sequence[Tail]) -> tuple[Tail, tuple[Tail, ...]]:
         first, *rivals = (self.tokens + tail for tail in tails)
-        return Query(handle, source, first, rivals=tuple(rivals))
+        return first, tuple(rivals)
 
     def _ask(self, query: Query) -> Asking[list[Continuation]]:
         continuations = yield query
