@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from math import log
 
 from simtrans.asking import Asking
+from simtrans.hypotheses import Hypotheses, mean_odds
 from simtrans.search import Beam, Tail, prune
-from simtrans.translators.base import STOPS, Continuation
+from simtrans.translators.base import STOPS
 
 DEPTH = 3
 WIDTH = 2
@@ -18,15 +19,15 @@ _LEAST_GOING_ON = 0.2
 
 
 def choose_token(
-    ask: Callable[[Sequence[Tail]], Asking[list[Continuation]]],
+    ask: Callable[[Sequence[Tail]], Asking[list[Hypotheses]]],
     may_write: Callable[[str], bool],
     token: str,
-    odds: Mapping[str, float],
+    hypotheses: Hypotheses,
 ) -> Asking[str]:
     """Give the likeliest tail's first token, or else `token`. `ask` may give no answers."""
     if token in STOPS:
         return token
-    beams = prune(_extend(Beam((), 0.0), odds), WIDTH, MAX_DEFICIT)
+    beams = prune(_extend(Beam((), 0.0), mean_odds(hypotheses)), WIDTH, MAX_DEFICIT)
     beams = [beam for beam in beams if beam.tail[0] not in STOPS and may_write(beam.tail[0])]
     for _ in range(DEPTH - 1):
         if len({beam.tail[0] for beam in beams}) < 2:
@@ -35,7 +36,7 @@ def choose_token(
         longer = [
             each
             for beam, answer in zip(beams, answers, strict=False)
-            for each in _extend(beam, answer.distribution)
+            for each in _extend(beam, mean_odds(answer))
         ]
         if not longer:
             break

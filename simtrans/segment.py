@@ -1,12 +1,13 @@
 """One sentence in translation: the words read, the tokens written, and what may be shown."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 
 from simtrans.alignment import has_letters
 from simtrans.asking import Asking
+from simtrans.hypotheses import Hypotheses, by_output
 from simtrans.lookahead import choose_token
 from simtrans.loops import without_loops
 from simtrans.messages import Explanation
@@ -134,16 +135,19 @@ class Segment:
             Query(self._handle, source, self.tokens, guesses, (*rivals,), closed, goes_on=True)
         )
 
-    def choose(self, token: str, odds: Mapping[str, float], most_words: float) -> Asking[str]:
-        """The token, or another of `odds` after which the bare prefix goes on better."""
+    def choose(
+        self, token: str, hypotheses: Hypotheses, most_words: float, guesses: tuple[str, ...] = ()
+    ) -> Asking[str]:
+        """The token, or another that the hypotheses list and after which they go on better."""
 
-        def ask(tails: Sequence[Tail]) -> Asking[list[Continuation]]:
+        def ask(tails: Sequence[Tail]) -> Asking[list[Hypotheses]]:
             first, rivals = self._outputs(tails)
-            return self._ask(
-                Query(self._handle, self.source, first, (), rivals, goes_on=True, optional=True)
+            query = Query(
+                self._handle, self.source, first, guesses, rivals, goes_on=True, optional=True
             )
+            return by_output((yield from self._ask(query)), len(guesses))
 
-        return choose_token(ask, lambda other: self.may_write(other, most_words), token, odds)
+        return choose_token(ask, lambda other: self.may_write(other, most_words), token, hypotheses)
 
     def translate_prefix(self) -> Asking[Tail]:
         """Translate the bare prefix to its end, writing nothing."""

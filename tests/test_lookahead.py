@@ -10,22 +10,32 @@ TRAP = {
 }
 
 
-def choose(table, *, declines=False, may_write=lambda _token: True):
+def choose(*tables, declines=False, may_write=lambda _token: True):
+    """One table for each hypothesis."""
     asked = []
+
+    def after(token):
+        odds = [table.get(token, {" and": 0.5}) for table in tables]
+        return tuple(Continuation(next(iter(each)), each) for each in odds)
 
     def ask(tails):
         yield from ()
         asked.append(tails)
-        odds = [table.get(tail[-1], {" and": 0.5}) for tail in tails]
-        return [] if declines else [Continuation(next(iter(each)), each) for each in odds]
+        return [] if declines else [after(tail[-1]) for tail in tails]
 
     with pytest.raises(StopIteration) as stop:
-        next(choose_token(ask, may_write, next(iter(table[""])), table[""]))
+        next(choose_token(ask, may_write, after("")[0].token, after("")))
     return stop.value.value, len(asked)
 
 
 def test_a_token_that_opens_only_unlikely_words_is_passed_over():
     assert choose(TRAP) == (" the", 1)
+
+
+def test_a_token_is_chosen_whose_sequel_holds_under_a_guess_too():
+    bare = {"": {" a": 0.5, " b": 0.4}, " a": {" x": 0.9}, " b": {" y": 0.9}}
+    assert choose(bare)[0] == " a"
+    assert choose(bare, bare | {" a": {" z": 0.9}})[0] == " b"
 
 
 @pytest.mark.parametrize("odds", [{" a": 0.9, " b": 0.05}, {" a": 1.0}, {".": 0.4, " b": 0.4}])

@@ -1,15 +1,15 @@
 """What the learned policy knows when it decides on one token."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
 from simtrans.asking import Asking
+from simtrans.hypotheses import Hypotheses, by_output
 from simtrans.predict.base import Guesses
 from simtrans.segment import Segment
-from simtrans.translators.base import END, Continuation, opens_word
+from simtrans.translators.base import END, opens_word
 
 EARLIER_PREFIXES = 2
 
@@ -30,8 +30,7 @@ class Evidence:
     source: tuple[str, ...]
     written: Tokens
     guesses: Guesses
-    continuations: tuple[Continuation, ...] = ()
-    """Of the bare prefix, the next word and the verb. The first stands in for an unasked verb."""
+    continuations: Hypotheses = ()
     earlier: tuple[Tokens, ...] = ()
     """What the last shorter prefixes had still to say, if translations come whole."""
 
@@ -39,15 +38,6 @@ class Evidence:
     def backlog(self) -> int:
         """Words read less words begun."""
         return len(self.source) - sum(map(opens_word, self.written))
-
-    @property
-    def mean_odds(self) -> dict[str, float]:
-        """Each token's probability, over all hypotheses."""
-        odds: dict[str, float] = defaultdict(float)
-        for continuation in self.continuations:
-            for token, probability in continuation.distribution.items():
-                odds[token] += probability / len(self.continuations)
-        return odds
 
     @cached_property
     def candidates(self) -> dict[Action, str]:
@@ -71,7 +61,7 @@ def gather(
     """The evidence for the segment's next token, and for that after each rival output."""
     outputs = [segment.tokens, *rivals]
     answers = yield from segment.propose(guesses.worth_translating, rivals)
-    asked = len(answers) // len(outputs)
+    hypotheses = by_output(answers, len(guesses.worth_translating))
     earlier = []
     # Those translations are cached, and stand in for the probabilities that are missing.
     if any(answer.rest for answer in answers):
@@ -82,7 +72,7 @@ def gather(
             tuple(segment.state.covered),
             output,
             guesses,
-            (*answers[asked * at : asked * (at + 1)], answers[asked * at])[:3],
+            hypotheses[at],
             tuple(continuations[at].rest for continuations in earlier),
         )
         for at, output in enumerate(outputs)

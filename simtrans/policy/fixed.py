@@ -32,7 +32,7 @@ class WaitK(Policy):
             (bare,) = yield from segment.propose()
             if bare.token == END or not segment.may_write(bare.token, allowed):
                 break
-            segment.write((yield from segment.choose(bare.token, bare.distribution, allowed)))
+            segment.write((yield from segment.choose(bare.token, (bare,), allowed)))
         segment.wait(bare.token)
 
 

@@ -92,7 +92,9 @@ class LearnedPolicy(Policy):
             return Action.WAIT, evidence.continuations[Action.COMMIT].token
         if not evidence.continuations[action].probabilities:
             return action, offers[action]
-        token = yield from segment.choose(offers[action], evidence.mean_odds, most_words)
+        token = yield from segment.choose(
+            offers[action], evidence.continuations, most_words, evidence.guesses.worth_translating
+        )
         return evidence.credit(token), token
 
     def _price(self, segment: Segment, lag_excess: float) -> float:

@@ -45,6 +45,10 @@ class _Encoded(NamedTuple):
     goes_on: bool
     guesses: tuple[str, ...]
 
+    @classmethod
+    def of(cls, query: Query) -> "_Encoded":
+        return cls(query.source, query.final, query.goes_on, query.guesses)
+
 
 class SegmentCache:
     def __init__(self, model: Transformer, vocabulary: Vocabulary, refresh: Refresh) -> None:
@@ -71,19 +75,17 @@ class SegmentCache:
     @property
     def attended(self) -> list[Run]:
         """For each target, its source."""
-        return [run for runs in self._planned.values() for run in self.sources.current[: len(runs)]]
+        return self.sources.current * len(self._planned)
 
     def knows(self, query: Query) -> bool:
-        return self._has_encoded(query) and all(
-            len(self.logits.get(output, ())) > len(query.guesses) for output in query.outputs
-        )
+        return self._encoded == _Encoded.of(query) and self.logits.keys() >= set(query.outputs)
 
     def store(self, logits: Tensor) -> None:
         self.logits.update(zip(self._planned, logits.chunk(len(self._planned)), strict=True))
 
     def plan(self, query: Query, *, draft: bool) -> bool:
         """Choose the rows of the next pass. Tell whether the sources need encoding."""
-        changed = not self._has_encoded(query)
+        changed = self._encoded != _Encoded.of(query)
         earlier, self._planned = self._runs, {}
         # After a look ahead, the writing goes on from where it was.
         self._runs = dict(earlier) if query.optional and not changed else {}
@@ -98,11 +100,9 @@ class SegmentCache:
             earlier = {}
             self._runs[query.committed] = self._planned[query.committed] = [bare, *guessed]
         drafts = self._drafts(query.committed) if draft and not query.rivals else ()
-        # The winner of a look ahead is asked for again at once, with the guesses.
-        guesses = len(self.sources.current) - 1 if draft else len(query.guesses)
         for output in (*query.outputs, *drafts):
             if output not in self._runs:
-                runs = self._go_on(earlier | self._runs, output, guesses)
+                runs = self._go_on(earlier | self._runs, output, len(query.guesses))
                 self._runs[output] = self._planned[output] = runs
         self._targets.replace([run for runs in self._runs.values() for run in runs])
         return changed
@@ -115,15 +115,6 @@ class SegmentCache:
         bare = extend(_closest(known, output, 0), ids)
         # Always from the bare prefix, so that a guess says the same however its output came about.
         return [bare, *(extend(bare, ids, redo=redo) for _ in range(guesses))]
-
-    def _has_encoded(self, query: Query) -> bool:
-        known = self._encoded
-        return (
-            known is not None
-            and (known.source, known.final, known.goes_on)
-            == (query.source, query.final, query.goes_on)
-            and query.guesses in (known.guesses, ())
-        )
 
     def _choose_refresh(self, query: Query) -> Refresh:
         if query.final:
@@ -140,7 +131,7 @@ class SegmentCache:
         bare = sources.extend(next(iter(sources.current), None), bare_ids, spare=refresh.source)
         guessed = [sources.extend(bare, ids, spare=refresh.guess) for ids in guessed_ids]
         sources.replace([bare, *guessed])
-        self._encoded = _Encoded(query.source, query.final, query.goes_on, query.guesses)
+        self._encoded = _Encoded.of(query)
 
     def _drafts(self, output: Output) -> Iterator[Output]:
         for _ in range(MAX_DRAFT_TOKENS):
@@ -162,7 +153,6 @@ class SegmentCache:
 
 
 def _closest(runs: dict[Output, list[Run]], output: Output, source: int) -> Run | None:
-    having = [known for known in runs if source < len(runs[known])]
-    if not having:
+    if not runs:
         return None
-    return runs[max(having, key=lambda known: common_length(known, output))][source]
+    return runs[max(runs, key=lambda known: common_length(known, output))][source]

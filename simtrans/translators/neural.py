@@ -58,8 +58,7 @@ class NeuralTranslator:
         self._caches.update((query.handle, cache) for query, cache in asked)
         return torch.cat(
             [
-                self._bans[int(query.word_closed) if output else 2]
-                + cache.logits[output][: len(query.sources)]
+                self._bans[int(query.word_closed) if output else 2] + cache.logits[output]
                 for query, cache in asked
                 for output in query.outputs
             ]

@@ -163,15 +163,16 @@ def test_the_rivals_of_a_beam_search_agree(reference, exact):
 
 
 @pytest.mark.parametrize("drafting", [0, 1])
-def test_a_look_ahead_agrees_and_keeps_the_guesses_state(reference, exact, drafting, monkeypatch):
+def test_a_look_ahead_agrees_and_its_winner_is_not_computed_again(
+    reference, exact, drafting, monkeypatch
+):
     monkeypatch.setattr("simtrans.translators.neural.MAX_DRAFTING_QUERIES", drafting)
     handle, (written, *tails) = Handle(), map(reference.tokens, ["We", "We have", "We went"])
     reference.assert_agrees(exact, [Query(handle, "Wir haben", written, ("das", "gekauft"))])
     for first, *rivals in [tails, [reference.tokens("We have bought"), tails[1]]]:
-        query = Query(handle, "Wir haben", first, rivals=tuple(rivals), optional=True)
+        query = Query(handle, "Wir haben", first, ("das", "gekauft"), tuple(rivals), optional=True)
         reference.assert_agrees(exact, [query])
-    if drafting:
-        monkeypatch.setattr(exact._model, "decode", None)
+    monkeypatch.setattr(exact._model, "decode", None)
     reference.assert_agrees(exact, [Query(handle, "Wir haben", tails[1], ("das", "gekauft"))])
     cache = exact._caches[handle]
     assert all(run.kept > len(written) for run in cache.targets)
