@@ -39,6 +39,8 @@ class Language(BaseModel, frozen=True):
     """Whether text2num reads this language."""
     hard_numbers: frozenset[str] = frozenset()
     """Short number words that translators get wrong."""
+    number_articles: frozenset[str] = frozenset()
+    """Number words that are an article unless more of the number follows."""
     negation: re.Pattern[str] | None = None
     """Matches a whole word that negates, in lower case."""
     particles: frozenset[str] = frozenset()

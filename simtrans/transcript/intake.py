@@ -30,6 +30,8 @@ class IntakeState:
     unpunctuated: bool = False
     cased: bool = False
     """The recogniser has given a capital in this segment."""
+    stopped: bool = False
+    """A filler has ended the sentence, though the stop may now look like an ordinal's."""
 
 
 class Intake:
@@ -68,7 +70,8 @@ class Intake:
         """Add the words that are beyond doubt, or all if `complete`. Tell if the segment ends."""
         state, language = self._state, self._language
         words = segment.state.words
-        while not (words and ends_after(words, language)):
+        stopped, state.stopped = state.stopped, False
+        while not (stopped or (words and ends_after(words, language))):
             if not state.held:
                 return False
             ahead = [word.text for word in state.held]
@@ -110,6 +113,7 @@ class Intake:
             held[-1] = held[-1]._replace(text=held[-1].text.removesuffix(",") + stop)
         else:
             segment.punctuate(stop)
+            self._state.stopped = True
 
 
 def _choose_mark(reading: Reading, gap: Gap, complete: bool) -> str | None:

@@ -45,20 +45,26 @@ class Phrases:
                     return Phrase(len(run), " ".join(run), written)
                 if not complete:
                     return None
-        # Inside a sentence, "die Elf" is a team.
-        core = _core(words[0]) if previous else _core(words[0]).lower()
+        # Straight behind a word, a capital makes a noun: "die Elf" is a team.
+        may_be_noun = previous and previous[-1][-1].isalpha() and words[0][0].isalpha()
+        core = _core(words[0]) if may_be_noun else _core(words[0]).lower()
         is_hard = len(core) >= MIN_NUMBER_LETTERS or core in self._language.hard_numbers
-        length, value = self._number(words if spoken else words[:1]) if is_hard else (0, 0)
-        if not length or self._continues_number(previous, core):
+        values = self._values(words if spoken else words[:1]) if is_hard else []
+        if not values or self._continues_number(previous, core):
             return Phrase(1, words[0])
-        if spoken and length == len(words) and not complete:
+        if spoken and len(values) == len(words) and not complete:
             return None
-        opening, closing = split_edges(words[0])[0], split_edges(words[length - 1])[2]
-        return Phrase(length, f"{opening}{value}{closing}")
+        if words[len(values) - 1] in self._language.number_articles:
+            values.pop()
+        opening, closing = split_edges(words[0])[0], split_edges(words[len(values) - 1])[2]
+        return Phrase(len(values), f"{opening}{values[-1]}{closing}")
 
     def _continues_number(self, previous: Sequence[str], word: str) -> bool:
         """As in "zwei tausendvierhundert" and "vier und zwanzig", which must stay whole."""
-        runs = (previous[-1:], [*previous, word]) if previous else ()
+        if not previous:
+            return False
+        is_article = previous[-1].lower() in self._language.number_articles
+        runs = [*previous, word], [previous[-1], word] if is_article else previous[-1:]
         return any(self._language.number(" ".join(run)) is not None for run in runs)
 
     def _begins(self, term: Sequence[str], words: Sequence[str], spoken: bool) -> bool:
@@ -75,17 +81,17 @@ class Phrases:
             return word.casefold() == wanted.casefold()
         return word in (wanted, wanted[:1].upper() + wanted[1:])
 
-    def _number(self, words: Sequence[str]) -> tuple[int, int]:
-        """How many of the first words make one number, and its value."""
-        length, value = 0, 0
-        while length < len(words):
-            longer = self._language.number(" ".join(map(_core, words[: length + 1])))
-            if longer is None or longer >= MILLION:
+    def _values(self, words: Sequence[str]) -> list[int]:
+        """Of the first word, the first two and so on, while they make one number."""
+        values = []
+        for length, last in enumerate(words, 1):
+            value = self._language.number(" ".join(map(_core, words[:length])))
+            if value is None or value >= MILLION:
                 break
-            length, value = length + 1, longer
-            if split_edges(words[length - 1])[2]:
+            values.append(value)
+            if split_edges(last)[2]:
                 break
-        return length, value
+        return values
 
 
 def _core(word: str) -> str:

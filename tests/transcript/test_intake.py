@@ -34,6 +34,13 @@ def read(interpreter, text, **options):
         ("Es waren fünfzig, nicht sechzig.", "Es waren 50, nicht 60."),
         ("es waren drei und vierzig tausend", "es waren drei und vierzig tausend"),
         ("Es waren zwischen zehn und zwanzig.", "Es waren zwischen zehn und 20."),
+        ("er hat mit zwanzig tausend ein haus gekauft", "er hat mit 20000 ein haus gekauft"),
+        ("es waren zwanzig tausend ein hundert leute", "es waren 20100 leute"),
+        ("es waren ein tausendvierhundert", "es waren ein tausendvierhundert"),
+        ("Es ist ein vierzig Meter langer Zug.", "Es ist ein 40 Meter langer Zug."),
+        ("Er sagte: Vierzig Leute kamen.", "Er sagte: 40 Leute kamen."),
+        ('Er sagte "Vierzig Leute" zu mir.', 'Er sagte "40 Leute" zu mir.'),
+        ("- Vierzig Leute kamen.", "- 40 Leute kamen."),
         ("das kostet drei millionen euro", "das kostet drei millionen euro"),
     ],
 )
@@ -41,8 +48,9 @@ def test_what_was_meant_is_translated(shouting, said, meant):
     assert "".join(shouting.translate(said, "batch")) == meant.upper()
 
 
-def test_a_number_word_ends_its_sentence_although_its_digits_look_like_an_ordinal(shouting):
-    pieces = shouting.translate("Es waren vierzig. Peter sah vierundzwanzig. Gut.", "batch")
+@pytest.mark.parametrize("forty", ["vierzig.", "vierzig ähm.", "40 ähm."])
+def test_a_number_ends_its_sentence_although_its_digits_look_like_an_ordinal(shouting, forty):
+    pieces = shouting.translate(f"Es waren {forty} Peter sah vierundzwanzig. Gut.", "batch")
     assert [piece.strip() for piece in pieces] == ["ES WAREN 40.", "PETER SAH 24.", "GUT."]
 
 
