@@ -55,16 +55,15 @@ def load_checkpoint(
         if open_end:
             raise takes_no_open_end(name)
         return Seq2SeqTranslator(name, model, vocabulary)
-    if open_end:
-        if not open_end.fits(model, pair):
-            raise SimtransError(
-                f"the open end was learned for another model or pair than {name}, "
-                + " to ".join(pair.names)
-            )
-        # Scores and checkpoints know a translator by its name.
-        name += "+" + open_end.digest
+    if open_end and not open_end.fits(model, pair):
+        raise SimtransError(
+            f"the open end was learned for another model or pair than {name}, "
+            + " to ".join(pair.names)
+        )
     if learned := open_end or shipped_open_end(model, pair):
         vocabulary.open_end = learned.append_to(model)
+        # Scores and checkpoints know a translator by its name.
+        name += "+" + learned.digest
     family = _FAMILIES[model.config.model_type]
     convert = partial(family.convert, model)
     precision = precision or fastest_precision(device, allow_int8=family.approximate)

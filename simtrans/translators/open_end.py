@@ -29,9 +29,9 @@ class OpenEnd:
     @classmethod
     def load(cls, path: Path) -> "OpenEnd":
         tensors = load_weights(path, FORMAT)
-        if tensors.keys() != {"embeddings", "fingerprint"} or tensors["embeddings"].isnan().any():
+        if tensors.keys() != {"embeddings", "fingerprint"} or not _is_table(tensors["embeddings"]):
             raise SimtransError(f"the open end {path} is damaged")
-        return cls(tensors["embeddings"], tensors["fingerprint"].numpy().tobytes())
+        return cls(tensors["embeddings"].float(), tensors["fingerprint"].numpy().tobytes())
 
     @property
     def digest(self) -> str:
@@ -39,9 +39,7 @@ class OpenEnd:
 
     def fits(self, model: Any, pair: Pair) -> bool:
         width = model.get_input_embeddings().embedding_dim
-        return self.fingerprint == fingerprint(model, pair) and self.embeddings.shape[1:] == (
-            width,
-        )
+        return self.fingerprint == fingerprint(model, pair) and self.embeddings.shape[1] == width
 
     def append_to(self, model: Any) -> list[int]:
         """Add the embeddings to a model of transformers, and give their ids."""
@@ -51,6 +49,10 @@ class OpenEnd:
             nn.Embedding(len(table), own.shape[1], _weight=table, _freeze=True)
         )
         return list(range(len(own), len(table)))
+
+
+def _is_table(embeddings: Tensor) -> bool:
+    return embeddings.ndim == 2 and len(embeddings) > 0 and bool(embeddings.isfinite().all())
 
 
 def fingerprint(model: Any, pair: Pair) -> bytes:

@@ -114,6 +114,7 @@ def test_the_shipped_one_is_for_its_own_model_and_pair_wherever_the_model_lies(
     model.save_pretrained(tmp_path / "copy")
     shutil.copy(find_model(SMALL) / "spiece.model", tmp_path / "copy")
     assert shipped_open_end(read(tmp_path / "copy")[0], Pair("de-AT", "en"))
+    assert load_checkpoint("copy", tmp_path / "copy", CPU).name == f"copy+{own.digest}"
     assert shipped_open_end(model, Pair("de", "fr")) is None
     model.encoder.final_layer_norm.weight += 0.01
     assert shipped_open_end(model, DEFAULT_PAIR) is None
@@ -133,9 +134,18 @@ def test_an_open_end_that_does_not_fit_is_refused(translator, file, message):
         Interpreter(translator, device="cpu", open_end=GERMAN_MODELS / f"{file}.safetensors")
 
 
-@pytest.mark.parametrize("names", [["embeddings"], ["embeddings", "fingerprint"]])
-def test_a_damaged_open_end_is_refused_before_a_model_is_sought(tmp_path, names):
-    save_weights({name: torch.full((2, 4), torch.nan) for name in names}, tmp_path / "end", FORMAT)
+@pytest.mark.parametrize(
+    "tensors",
+    [
+        {"embeddings": torch.ones(2, 4)},
+        *(
+            {"embeddings": torch.full(shape, value), "fingerprint": torch.ones(1)}
+            for shape, value in [((2, 4), torch.nan), ((2, 4), torch.inf), ((0, 4), 1), ((4,), 1)]
+        ),
+    ],
+)
+def test_a_damaged_open_end_is_refused_before_a_model_is_sought(tmp_path, tensors):
+    save_weights(tensors, tmp_path / "end", FORMAT)
     with pytest.raises(SimtransError, match="is damaged"):
         Interpreter(str(tmp_path), open_end=tmp_path / "end")
 
