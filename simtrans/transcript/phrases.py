@@ -64,7 +64,7 @@ class Phrases:
         if not previous:
             return False
         is_article = previous[-1].lower() in self._language.number_articles
-        runs = [*previous, word], [previous[-1], word] if is_article else previous[-1:]
+        runs = [*previous, word], [previous[-1] + word] if is_article else previous[-1:]
         return any(self._language.number(" ".join(run)) is not None for run in runs)
 
     def _begins(self, term: Sequence[str], words: Sequence[str], spoken: bool) -> bool:
