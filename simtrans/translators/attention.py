@@ -67,7 +67,7 @@ class Heads:
         is_seen = scores.isfinite()
         places = is_seen.flatten().nonzero()[:, 0]
         # A store is read as one vector for each slot, for keys or values, and for each head.
-        heads = torch.arange(self.count)[:, None]
+        heads = torch.arange(self.count, device=slots.device)[:, None]
         keys = (slots[:, None] * 2 * self.count + heads).flatten()[places]
         values = keys + self.count
         bounds = torch.cat([places.new_zeros(1), is_seen.sum(1).cumsum(0)])

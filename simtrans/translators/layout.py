@@ -65,7 +65,7 @@ class Layout:
 
     def _queries(self, group: Group) -> int | None:
         rows = row_count(group)
-        may_be_thin = self._device.type == "cpu" and len(self._groups) >= MIN_THIN_SEGMENTS
+        may_be_thin = len(self._groups) >= MIN_THIN_SEGMENTS
         return None if may_be_thin and rows <= MAX_THIN_ROWS else rows
 
     def _thin_block(self, rows: slice, members: list[tuple[Group, Group]]) -> Block:
@@ -75,13 +75,13 @@ class Layout:
             for run, seen in zip(*member, strict=True)
             for _ in range(row_count([run]))
         ]
-        lengths = torch.tensor(list(map(len, seen_by_row)))
-        positions = torch.arange(int(lengths.max()))
+        lengths = np.array(list(map(len, seen_by_row)))
+        positions = np.arange(lengths.max())
         visible = positions < lengths[:, None]
         slots = np.full(visible.shape, PADDING_SLOT)
-        slots[visible.numpy()] = list(chain.from_iterable(seen_by_row))
-        distance = positions - self.positions[rows, None, None]
-        return Block(True, rows, torch.from_numpy(slots), visible[:, None], distance)
+        slots[visible] = list(chain.from_iterable(seen_by_row))
+        distance = self._tensor(positions) - self.positions[rows, None, None]
+        return Block(True, rows, self._tensor(slots), self._tensor(visible)[:, None], distance)
 
     def _block(self, rows: slice, queries: int, members: list[tuple[Group, Group]]) -> Block:
         # A slot that several hypotheses share is read once.
@@ -102,11 +102,8 @@ class Layout:
                 end = row + row_count([run])
                 visible[index, row:end, [column_of[slot] for slot in seen.slots]] = True
                 row = end
-        key_positions = torch.from_numpy(positions).to(self._device)
-        return Block(
-            False,
-            rows,
-            torch.from_numpy(slots).to(self._device),
-            torch.from_numpy(visible).to(self._device),
-            key_positions[:, None, :] - self.positions[rows].view(-1, queries, 1),
-        )
+        distance = self._tensor(positions)[:, None, :] - self.positions[rows].view(-1, queries, 1)
+        return Block(False, rows, self._tensor(slots), self._tensor(visible), distance)
+
+    def _tensor(self, values: np.ndarray) -> Tensor:
+        return torch.from_numpy(values).to(self._device)

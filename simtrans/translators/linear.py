@@ -15,8 +15,8 @@ Packer = Callable[[Tensor, Tensor | None], Linear]
 
 def fastest_precision(device: torch.device, *, allow_int8: bool) -> Precision:
     if device.type == "cuda":
-        # T5's activations overflow float16.
-        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
+        # Launching kernels takes the time, and a shorter number needs two more for each product.
+        return "float32"
     processor = torch.cpu.get_capabilities()
     has_fbgemm = processor.get("avx2") and "fbgemm" in torch.backends.quantized.supported_engines
     # int8 beats bfloat16 on vector units, but its kernels leave AMX's matrix units idle.

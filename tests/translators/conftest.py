@@ -31,6 +31,13 @@ TEXTS = {
 }
 
 
+@pytest.fixture(scope="module", params=["cpu", "cuda"])
+def device(request):
+    if request.param == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no GPU")
+    return torch.device(request.param)
+
+
 @pytest.fixture(scope="session")
 def opus_mt_shape():
     return OPUS_MT

@@ -16,10 +16,6 @@ from simtrans.translators.layout import MIN_THIN_SEGMENTS
 from simtrans.translators.linear import fastest_precision
 
 CPU = torch.device("cpu")
-DEVICES = [
-    "cpu",
-    pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
-]
 PAIRS = [
     ("Ich bin mit dem Zug nach Ulm gefahren.", "I went to Ulm by train"),
     ("Wir haben", "We"),
@@ -70,9 +66,9 @@ def reference(request):
     return Reference(request.getfixturevalue("marian_folders")[request.param])
 
 
-@pytest.fixture(scope="module", params=DEVICES)
-def exact(request, reference):
-    return load_checkpoint("exact", reference.folder, torch.device(request.param), "float32", EXACT)
+@pytest.fixture(scope="module")
+def exact(reference, device):
+    return load_checkpoint("exact", reference.folder, device, "float32", EXACT)
 
 
 def test_a_batch_of_sessions_and_guesses_agrees(reference, exact):

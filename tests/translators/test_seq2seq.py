@@ -75,9 +75,9 @@ def answer(translator, *query, **options):
     return translator.submit([Query(*query, **options)])[0].result()
 
 
-def test_the_tokens_are_those_that_transformers_generates(saved):
+def test_the_tokens_are_those_that_transformers_generates(saved, device):
     family, folder, model = saved
-    translator, handle, tokens = load_translator(str(folder), CPU, "de-DE", "fr"), Handle(), ()
+    translator, handle, tokens = load_translator(str(folder), device, "de-DE", "fr"), Handle(), ()
     while len(tokens) < 8 and END not in tokens:
         tokens += (answer(translator, handle, SOURCE, tokens, ("gekauft, ja?",))[0].token,)
 
@@ -105,8 +105,8 @@ def test_the_tokens_are_those_that_transformers_generates(saved):
     assert "".join(tokens).split() == expected.split()
 
 
-def test_cached_beams_equal_fresh_passes(saved):
-    translator, handle = load_translator(str(saved[1]), CPU), Handle()
+def test_cached_beams_equal_fresh_passes(saved, device):
+    translator, handle = load_translator(str(saved[1]), device), Handle()
     first, second, *_ = answer(translator, handle, SOURCE, ())[0].probabilities
     for outputs in [[(first,), (second,)], [(second, "a"), (first, "a"), (second, "e")]]:
         together = answer(translator, handle, SOURCE, outputs[0], rivals=tuple(outputs[1:]))
