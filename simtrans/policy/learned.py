@@ -15,9 +15,8 @@ from simtrans.segment import Segment
 from simtrans.translators.base import END
 
 DEFAULT_LAG = 3.5
-CORRECTION_GAIN = 0.04
-MIN_LAG_EXCESS, MAX_LAG_EXCESS = -40.0, 80.0
-SHORT_SEGMENTS_COUNTED = 3
+CORRECTION_GAIN = 0.12
+MIN_LAG_EXCESS, MAX_LAG_EXCESS = -13.0, 27.0
 NEVER_WAIT = 40.0
 """A log price."""
 
@@ -69,7 +68,7 @@ class LearnedPolicy(Policy):
         excess = lag_excess + laal(segment.state.delays, segment.read) - self.lag
         # A run of "Ja." must not hold back the sentences that follow by much.
         is_short = segment.read <= self.lag / 2
-        least = min(lag_excess, -SHORT_SEGMENTS_COUNTED * self.lag) if is_short else -inf
+        least = min(lag_excess, -self.lag) if is_short else -inf
         return min(max(excess, least, MIN_LAG_EXCESS), MAX_LAG_EXCESS)
 
     def _guess(self, segment: Segment) -> Asking[Guesses]:

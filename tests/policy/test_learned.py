@@ -61,9 +61,9 @@ def test_short_sentences_count_towards_the_lag_but_a_run_of_them_stops_counting(
     policy = small.direction.make_policy(Settings(lag=4))
     short = Segment(SegmentState(words=["Ja."], delays=[1]))
     excesses = list(accumulate(range(50), lambda owed, _: policy.review(short, owed), initial=0))
-    assert excesses[1:3] == [-3, -6]
-    assert excesses[-1] == -12
-    assert policy.review(short, -20) == -20
+    assert excesses[1:3] == [-3, -4]
+    assert excesses[-1] == -4
+    assert policy.review(short, -10) == -10
 
 
 def test_the_shipped_policy_trusts_agreement(small):
