@@ -1,11 +1,11 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-bookworm AS build
 COPY . /source
 WORKDIR /source
 RUN python -m venv /opt/simtrans \
     && /opt/simtrans/bin/pip install --no-cache-dir --upgrade pip \
     && /opt/simtrans/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-bookworm
 RUN useradd --create-home --uid 1000 simtrans \
     && install --directory --owner simtrans /home/simtrans/.cache
 COPY --from=build /opt/simtrans /opt/simtrans

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
 .PHONY: run test lint protos
@@ -6,7 +6,7 @@ BIN := .venv/bin
 run: .venv/.installed
 	$(BIN)/simtrans serve $(ARGS)
 
-test: .venv-scorers/.installed
+test: .venv-scorers/.installed .venv/.kenlm
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.installed
@@ -22,6 +22,10 @@ protos: .venv/.installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --upgrade pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+.venv/.kenlm: .venv/.installed
+	scripts/install-kenlm.sh $(BIN)/python
 	touch $@
 
 # SimulEval pins an old tqdm, so the scorers get their own packages and borrow the rest.

@@ -102,7 +102,7 @@ def run(arguments: argparse.Namespace) -> None:
     results = [
         Result(
             name,
-            list(map(replay, learned.instances, games, actions)),
+            list(map(replay, learned.instances, games, actions, strict=True)),
             shared | {"policy": name, "consensus": "splice"},
             name,
         )

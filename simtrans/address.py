@@ -24,7 +24,7 @@ class Address:
     ca_file: Path | str | None
 
     @classmethod
-    def parse(cls, url: str, token: str | None, ca_file: Path | str | None) -> "Address":
+    def parse(cls, url: str, token: str | None, ca_file: Path | str | None) -> Address:
         """Any of a server's addresses and links will do."""
         try:
             parts = urlsplit(url.strip())

@@ -2,11 +2,9 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from simtrans.translators.base import Query
-
-Result = TypeVar("Result")
 
 
 class Model(Protocol):
@@ -23,4 +21,4 @@ class Call:
 
 
 Request = Call | Query
-Asking = Generator[Request, Any, Result]
+type Asking[Result] = Generator[Request, Any, Result]

@@ -9,7 +9,7 @@ from itertools import islice
 from threading import Event
 from typing import Any, NoReturn
 
-from simtrans.asking import Asking, Call, Model, Request, Result
+from simtrans.asking import Asking, Call, Model, Request
 from simtrans.translators.base import Query, Translator
 
 MAX_BATCH_QUERIES = 64
@@ -112,7 +112,7 @@ class Batcher:
         self.wake()
 
 
-def run_all(
+def run_all[Result](
     works: Mapping[int, Asking[Result]], translator: Translator, at_once: int
 ) -> Iterator[tuple[int, Result]]:
     """Yield each work's key and result as it finishes. The first fault is raised."""

@@ -28,7 +28,7 @@ def connect(
     ca_file: Path | str | None = None,
     retry_seconds: float = RETRY_SECONDS,
     **options: Unpack[Options],
-) -> "RemoteStream":
+) -> RemoteStream:
     """Open a session at `ws://host:8080`, at `grpc://host:50051`, or by a room's speaker link.
 
     A lost connection is tried again for `retry_seconds`, and the session carries on.

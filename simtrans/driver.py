@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from threading import Event
-from typing import Generic, TypeVar
 
 from simtrans.engine import Engine
 from simtrans.messages import Message, Update
@@ -12,11 +11,9 @@ from simtrans.session import Session
 
 CONCURRENT_SPEAKERS = 32
 
-Label = TypeVar("Label")
-
 
 @dataclass
-class Script(Generic[Label]):
+class Script[Label]:
     session: Session
     messages: Iterable[Message]
     label: Label
@@ -26,7 +23,7 @@ class Script(Generic[Label]):
     last_updates: list[Update] = field(default_factory=list)
 
 
-def play(
+def play[Label](
     engine: Engine, scripts: Iterable[Script[Label]], at_once: int = CONCURRENT_SPEAKERS
 ) -> Iterator[Script[Label]]:
     """Yield the scripts as they finish. Time stands still, so no silence ends a segment."""
@@ -44,7 +41,7 @@ def play(
             replied.wait()
 
 
-def _speak(script: Script[Label]) -> Iterator[Script[Label] | None]:
+def _speak[Label](script: Script[Label]) -> Iterator[Script[Label] | None]:
     session = script.session
     for message in script.messages:
         session.send(message)

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import TypeAdapter
 from tqdm import tqdm
 
-Result = TypeVar("Result")
 
-
-def journaled(
+def journaled[Result](
     folder: Path,
     title: str,
     identity: object,

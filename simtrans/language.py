@@ -49,12 +49,12 @@ class Language(BaseModel, frozen=True):
     """What announces a correction in this language."""
 
     @classmethod
-    def load(cls, code: str = "de") -> "Language":
+    def load(cls, code: str = "de") -> Language:
         path = MODELS / code / "language.json"
         return cls(code=code, **(json.loads(path.read_bytes()) if path.exists() else {}))
 
     @cached_property
-    def punctuator(self) -> "Punctuator | None":
+    def punctuator(self) -> Punctuator | None:
         from simtrans.transcript.punctuator import Punctuator
 
         path = MODELS / self.code / "punctuator.safetensors"

@@ -63,7 +63,7 @@ def follow(
     recent: int = 0,
     ca_file: Path | str | None = None,
     retry_seconds: float = RETRY_SECONDS,
-) -> "Viewer":
+) -> Viewer:
     """Join a room by any of its links. `recent` asks for that many earlier lines."""
     return Viewer(Address.parse(link, "", ca_file), recent, retry_seconds)
 

@@ -44,7 +44,7 @@ class SessionState:
         return _STATE.dump_json(self, exclude=left_out).decode()
 
     @staticmethod
-    def load(saved: str) -> "SessionState":
+    def load(saved: str) -> SessionState:
         try:
             state = _STATE.validate_json(saved)
         except ValidationError as error:

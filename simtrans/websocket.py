@@ -8,13 +8,11 @@ import os
 from collections.abc import Coroutine
 from functools import cache
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
 from simtrans.address import Address
-
-Result = TypeVar("Result")
 
 
 class Websocket:
@@ -41,7 +39,7 @@ class Websocket:
     def close(self) -> None:
         self._wait_for(self._connection.close())
 
-    def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
+    def _wait_for[Result](self, work: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
         try:
             return future.result()

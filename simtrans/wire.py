@@ -1,7 +1,7 @@
 """Between the plain messages and their protobuf and JSON forms."""
 
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 from google.protobuf import json_format
 
@@ -28,7 +28,6 @@ ROOM_METADATA = "simtrans-room"
 MAX_FRAME_BYTES = 4 << 20
 GRPC_KEEPALIVE = [("grpc.keepalive_time_ms", 20_000), ("grpc.http2.max_pings_without_data", 0)]
 
-Wire = TypeVar("Wire", ClientMessage, ServerMessage, ViewerMessage)
 
 _KINDS: dict[str, type[Settings | Message]] = {
     "start": Settings,
@@ -91,7 +90,9 @@ def to_json(message: ClientMessage | ServerMessage | ViewerMessage) -> str:
     )
 
 
-def from_json(frame: str | bytes, message: Wire, *, lenient: bool = False) -> Wire:
+def from_json[Wire: (ClientMessage, ServerMessage, ViewerMessage)](
+    frame: str | bytes, message: Wire, *, lenient: bool = False
+) -> Wire:
     """`lenient` passes over unknown fields, which a newer server may send."""
     try:
         return json_format.Parse(frame, message, ignore_unknown_fields=lenient)

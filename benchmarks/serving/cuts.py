@@ -39,7 +39,7 @@ class Crowd:
 
     def add_javascript(self, name: str, url: str) -> None:
         script = Path(__file__).with_name("speaker.mjs")
-        command = ["node", "--experimental-websocket", "--no-warnings", script, url, TOKEN]
+        command = ["node", script, url, TOKEN]
         node = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self._stack.callback(node.kill)
         node.stdout.readline()

@@ -140,7 +140,7 @@ def _read_sentences(arguments: Namespace) -> list[Sentence]:
     return fetch_test_set(arguments.test_set, "-".join(chosen_pair(arguments).codes))
 
 
-def _open_systems(arguments: Namespace, *, is_sweep: bool) -> tuple["System", "System | None"]:
+def _open_systems(arguments: Namespace, *, is_sweep: bool) -> tuple[System, System | None]:
     """Give the system and, if its models are at hand, their oracle."""
     # Lag in seconds includes compute, which neighbours would add to and sharing would hide.
     at_once = 1 if arguments.cues else arguments.at_once

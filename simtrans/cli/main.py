@@ -23,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments.run(arguments)
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt, BrokenPipeError:
         return 130
     except (SimtransError, OSError) as error:
         print(f"simtrans: {error}", file=sys.stderr)

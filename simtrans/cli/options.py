@@ -10,7 +10,7 @@ from argparse import (
     _SubParsersAction,
 )
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO, TypeAlias
+from typing import TYPE_CHECKING, TextIO
 
 from simtrans.errors import SimtransError
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from simtrans.translators.calls import Usage
     from simtrans.translators.pair import Pair
 
-Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+type Commands = _SubParsersAction[ArgumentParser]
 
 MODEL_OPTIONS = ("translator", "predictor", "policy_file", "open_end")
 
@@ -63,7 +63,7 @@ def check_server_option(arguments: Namespace) -> None:
         raise SimtransError("with --server, the models are the server's; leave out their options")
 
 
-def chosen_pair(arguments: Namespace) -> "Pair":
+def chosen_pair(arguments: Namespace) -> Pair:
     from simtrans.translators.pair import DEFAULT_PAIR, Pair
 
     return Pair(
@@ -72,7 +72,7 @@ def chosen_pair(arguments: Namespace) -> "Pair":
     )
 
 
-def load_interpreter(arguments: Namespace) -> "Interpreter":
+def load_interpreter(arguments: Namespace) -> Interpreter:
     from simtrans.interpreter import Interpreter
     from simtrans.translators.calls import CallingTranslator
 
@@ -91,7 +91,7 @@ def load_interpreter(arguments: Namespace) -> "Interpreter":
     return interpreter
 
 
-def _tell_usage(name: str, usage: "Usage", stream: TextIO) -> None:
+def _tell_usage(name: str, usage: Usage, stream: TextIO) -> None:
     if usage.answered and not stream.closed:
         print(f"simtrans: {name}: {usage}", file=stream)
 

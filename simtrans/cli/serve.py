@@ -90,7 +90,7 @@ def run(arguments: Namespace) -> None:
     asyncio.run(serve(lambda: _load_engine(pairs), config))
 
 
-def _load_engine(pairs: list[Namespace]) -> "Engine":
+def _load_engine(pairs: list[Namespace]) -> Engine:
     # The libraries and models are millions of lasting objects. Searching them for garbage would
     # slow the start, and later pause every session.
     gc.disable()

@@ -40,7 +40,7 @@ class Scored:
     beta: float | None
 
     @classmethod
-    def of(cls, result: Result, beta: float | None = None) -> "Scored":
+    def of(cls, result: Result, beta: float | None = None) -> Scored:
         return cls(result, measure(result.instances, beta), beta)
 
 
@@ -61,7 +61,7 @@ def summarise(systems: Sequence[Scored]) -> Scores:
         {name: each.measures[name].resample(counts) for name in RESAMPLED if name in each.measures}
         for each in systems
     ]
-    entries = list(map(_entry, systems, samples))
+    entries = list(map(_entry, systems, samples, strict=True))
     comparisons = [
         {"system": entries[b]["name"], "baseline": entries[a]["name"]}
         | {

@@ -42,7 +42,7 @@ class Take:
     decisions: list[Decision] = field(default_factory=list)
 
     @classmethod
-    def word_by_word(cls, answers: list[str]) -> "Take":
+    def word_by_word(cls, answers: list[str]) -> Take:
         """From an answer to each word, and one to the flush."""
         return cls(answers, [*range(1, len(answers)), len(answers) - 1])
 

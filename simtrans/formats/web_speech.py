@@ -20,7 +20,7 @@ class _Result:
     def folded(self) -> list[str]:
         return list(map(fold, split_words(self.text)))
 
-    def is_continued_by(self, later: "_Result") -> bool:
+    def is_continued_by(self, later: _Result) -> bool:
         old, new = self.folded, later.folded
         if self.final and not self.guess:
             return new[: len(old)] == old
@@ -65,7 +65,9 @@ class WebSpeech(Reader):
     def _has_restarted(self, results: list[_Result]) -> bool:
         """A final result never leaves the list, unless recognition was started anew."""
         finals = [result for result in self._results if result.final]
-        return len(results) < len(finals) or not all(map(_Result.is_continued_by, finals, results))
+        return len(results) < len(finals) or not all(
+            map(_Result.is_continued_by, finals, results, strict=False)
+        )
 
     def _restart(self) -> list[Message]:
         rest, self._open, self._results, self._fixed = self._open, [], [], 0

@@ -37,7 +37,7 @@ class Meeting(ABC):
         try:
             self._url = urlsplit(url.strip())
             httpx2.URL(self._url.geturl())
-        except (ValueError, httpx2.InvalidURL):
+        except ValueError, httpx2.InvalidURL:
             raise SimtransError("the caption URL is not a URL") from None
         if missing := [name for name in self._required if name not in parse_qs(self._url.query)]:
             raise SimtransError(
@@ -119,7 +119,7 @@ class Zoom(Meeting):
         """An earlier run may have captioned this meeting."""
         try:
             return int(self._retrying(self._request, "GET", f"{self._url.path}/seq", {}))
-        except (_Failure, ValueError):
+        except _Failure, ValueError:
             logger.warning("Zoom did not tell the last caption's number; counting from 1")
             return 0
 

@@ -28,7 +28,7 @@ class TrainedPolicy:
         save_weights({**self.network.state_dict(), "prices": prices}, path, FORMAT)
 
     @classmethod
-    def load(cls, path: Path, device: torch.device) -> "TrainedPolicy":
+    def load(cls, path: Path, device: torch.device) -> TrainedPolicy:
         tensors = load_weights(path, FORMAT)
 
         def blank(name: str) -> Mixture:

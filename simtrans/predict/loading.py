@@ -28,6 +28,6 @@ def load_predictor(path: Path | None, language: Language, device: torch.device) 
         from simtrans.predict.ngram import NgramPredictor
     except ModuleNotFoundError as error:
         raise SimtransError(
-            f"the folder {path} needs kenlm: install the `kenlm` extra, on Python 3.11 or 3.12"
+            f"the folder {path} needs kenlm: run scripts/install-kenlm.sh in simtrans's repository"
         ) from error
     return NgramPredictor(path, load_predictor(None, language, device))

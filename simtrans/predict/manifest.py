@@ -34,7 +34,7 @@ class Manifest:
         (folder / MANIFEST_FILE).write_text(text + "\n", "utf-8")
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST_FILE
         if not path.is_file():
             raise SimtransError(f"{folder} holds no predictor (no {path.name}); {RETRAIN_HINT}")

@@ -101,7 +101,7 @@ class LanguageModel(nn.Module):
         save_weights(tensors | {"lists": torch.frombuffer(lists, dtype=torch.uint8)}, path, FORMAT)
 
     @classmethod
-    def load(cls, path: Path) -> "LanguageModel":
+    def load(cls, path: Path) -> LanguageModel:
         tensors = load_weights(path, FORMAT)
         try:
             lists = WordLists(**json.loads(tensors.pop("lists").numpy().tobytes()))

@@ -31,7 +31,7 @@ class NgramPredictor:
             ) from error
 
     def guess(self, prefixes: Sequence[Sequence[str]]) -> list[Guesses]:
-        return list(map(self._guess, prefixes, self._default.guess(prefixes)))
+        return list(map(self._guess, prefixes, self._default.guess(prefixes), strict=True))
 
     def verb_odds(self, prefixes: Sequence[Sequence[str]]) -> NDArray[np.float64]:
         """[prefixes, verbs]: which one ends the clause, given that one of them does."""

@@ -25,7 +25,7 @@ class Connection:
         try:
             async with asyncio.timeout(patience):
                 await self.send(message)
-        except (ConnectionError, TimeoutError):
+        except ConnectionError, TimeoutError:
             self.hang_up()
 
     def hang_up(self) -> None:

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 class Runner:
     """Create and call it on the event loop. A session is known by the queue for its events."""
 
-    def __init__(self, load_engine: Callable[[], "Engine"]) -> None:
+    def __init__(self, load_engine: Callable[[], Engine]) -> None:
         self._loop = asyncio.get_running_loop()
         self.loaded: asyncio.Future[Sequence[Direction]] = self._loop.create_future()
         """The engine's pairs of languages. Commands wait until they are there."""
@@ -56,7 +56,7 @@ class Runner:
     def _wake(self) -> None:
         self._commands.put(lambda _sessions: None)
 
-    def _run(self, load_engine: Callable[[], "Engine"]) -> None:
+    def _run(self, load_engine: Callable[[], Engine]) -> None:
         try:
             engine = load_engine()
         except BaseException as error:
@@ -70,7 +70,7 @@ class Runner:
             logger.critical("the engine has stopped", exc_info=True)
             self._loop.call_soon_threadsafe(self._mourn)
 
-    def _step(self, engine: "Engine", sessions: Sessions) -> None:
+    def _step(self, engine: Engine, sessions: Sessions) -> None:
         while self._running:
             now = monotonic()
             has_work = engine.step(now)

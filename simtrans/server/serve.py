@@ -33,7 +33,7 @@ class _WebServer(uvicorn.Server):
         return nullcontext()
 
 
-async def serve(load_engine: Callable[[], "Engine"], config: Config) -> None:
+async def serve(load_engine: Callable[[], Engine], config: Config) -> None:
     """Serve until a signal comes. Ports are bound first, so that a taken one is told at once."""
     signals: asyncio.Queue[int] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class _Entry:
-    session: "Session"
+    session: Session
     received: int
     """The client's messages. An end that the server adds is not counted."""
     ended: bool
@@ -33,7 +33,7 @@ class _Entry:
 
 
 class Sessions:
-    def __init__(self, engine: "Engine", tell: Callable[[Listener, Event], None]) -> None:
+    def __init__(self, engine: Engine, tell: Callable[[Listener, Event], None]) -> None:
         self._engine = engine
         self._tell = tell
         self._entries: dict[Listener, _Entry] = {}

@@ -22,7 +22,7 @@ class Verdicts:
     for_writing: Tensor
     for_waiting: Tensor
 
-    def __add__(self, other: "Verdicts") -> "Verdicts":
+    def __add__(self, other: Verdicts) -> Verdicts:
         return Verdicts(self.for_writing + other.for_writing, self.for_waiting + other.for_waiting)
 
 

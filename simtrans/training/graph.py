@@ -30,7 +30,7 @@ class Play:
     token_costs: Tensor
     """The mean cost of what it writes."""
 
-    def mixed(self, other: "Play", share: float) -> "Play":
+    def mixed(self, other: Play, share: float) -> Play:
         """Follow `other` in that share of the steps."""
         writes = self.writes.lerp(other.writes, share)
         spent = (self.writes * self.token_costs).lerp(other.writes * other.token_costs, share)

@@ -75,7 +75,7 @@ class Punctuator(nn.Module):
         save_weights(halves, path, FORMAT)
 
     @classmethod
-    def load(cls, path: Path) -> "Punctuator":
+    def load(cls, path: Path) -> Punctuator:
         punctuator = cls()
         punctuator.load_state_dict(load_weights(path, FORMAT))
         return punctuator.eval()

@@ -32,7 +32,7 @@ def hear(text: str, start: float | None, end: float | None) -> list[Heard]:
         return [Heard(word, start, end) for word in words]
     letters = [0, *accumulate(map(len, words))]
     times = [start + (end - start) * (said / letters[-1]) for said in letters[:-1]]
-    return list(map(Heard, words, times, [*times[1:], end]))
+    return list(map(Heard, words, times, [*times[1:], end], strict=True))
 
 
 def split_edges(word: str) -> tuple[str, str, str]:

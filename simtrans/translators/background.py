@@ -3,20 +3,16 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 
-def in_background(work: Callable[[], Result]) -> Future[Result]:
+def in_background[Result](work: Callable[[], Result]) -> Future[Result]:
     """Not in a pool: calls that hang would fill it, and keep the process from ending."""
     future: Future[Result] = Future()
     Thread(target=_fulfil, args=(future, work), name="simtrans-translator", daemon=True).start()
     return future
 
 
-def gather(
+def gather[Part, Result](
     parts: Sequence[Future[Part]], combine: Callable[[list[Part]], Result]
 ) -> Future[Result]:
     """Combine the parts' results when the last has come, without a thread to wait for them."""
@@ -32,7 +28,7 @@ def gather(
     return future
 
 
-def _fulfil(future: Future[Result], work: Callable[[], Result]) -> None:
+def _fulfil[Result](future: Future[Result], work: Callable[[], Result]) -> None:
     try:
         result = work()
     except BaseException as error:

@@ -46,7 +46,7 @@ class _Encoded(NamedTuple):
     guesses: tuple[str, ...]
 
     @classmethod
-    def of(cls, query: Query) -> "_Encoded":
+    def of(cls, query: Query) -> _Encoded:
         return cls(query.source, query.final, query.goes_on, query.guesses)
 
 

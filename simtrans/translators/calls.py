@@ -6,7 +6,6 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import RLock
-from typing import Generic, TypeVar
 from weakref import WeakSet
 
 from cachetools import LRUCache
@@ -16,9 +15,6 @@ from simtrans.translators.background import gather, in_background
 from simtrans.translators.base import Continuation, Handle, Query
 from simtrans.translators.keys import redact
 from simtrans.translators.line import Limits, Line
-
-Question = TypeVar("Question", bound=Hashable)
-Answer = TypeVar("Answer")
 
 CACHED_ANSWERS = 8192
 
@@ -39,13 +35,13 @@ class Usage:
 
 
 @dataclass(eq=False)
-class _Pending(Generic[Question, Answer]):
+class _Pending[Question: Hashable, Answer]:
     question: Question
     answer: Future[Answer] = field(default_factory=Future)
     askers: WeakSet[Handle] = field(default_factory=WeakSet)
 
 
-class CallingTranslator(ABC, Generic[Question, Answer]):
+class CallingTranslator[Question: Hashable, Answer](ABC):
     """Turns a query into questions for the translator, and their answers into continuations."""
 
     text_only = True

@@ -34,7 +34,7 @@ class Piece(BaseModel):
     token: str
     logprob: float | None = None
     bytes: list[int] | None = None
-    top_logprobs: list["Piece"] | None = None
+    top_logprobs: list[Piece] | None = None
 
 
 class _Logprobs(BaseModel):

@@ -37,7 +37,7 @@ class Word:
     irreplaceable: bool
     """A name, number or negation, for which no other word is a synonym."""
 
-    def resembles(self, other: "Word") -> bool:
+    def resembles(self, other: Word) -> bool:
         if self.kind is not None or other.kind is not None:
             return self.kind == other.kind
         stem, longer = sorted((self.key, other.key), key=len)
@@ -55,7 +55,7 @@ class Lexicon:
     contractions: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, language: str) -> "Lexicon":
+    def of(cls, language: str) -> Lexicon:
         """In a language without a list, every word is a content word."""
         path = files("simtrans.models") / language / "light-words.json"
         if not path.is_file():

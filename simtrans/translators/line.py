@@ -6,7 +6,6 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from threading import Semaphore
 from time import monotonic, sleep
-from typing import TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 from tenacity import (
@@ -20,8 +19,6 @@ from tenacity import (
 
 from simtrans.errors import SimtransError
 from simtrans.translators.background import in_background
-
-Result = TypeVar("Result")
 
 BACKOFF = wait_random_exponential(multiplier=0.5, max=10, min=0.2)
 
@@ -42,7 +39,7 @@ class Limits(BaseModel):
     patience: float = Field(600, gt=0, le=86_400)
 
     @classmethod
-    def from_environment(cls) -> "Limits":
+    def from_environment(cls) -> Limits:
         given = {name: os.environ.get(_variable(name)) for name in cls.model_fields}
         try:
             return cls.model_validate({name: value for name, value in given.items() if value})
@@ -62,7 +59,7 @@ class Line:
         self._slots = Semaphore(limits.concurrency)
         self._paused_until = self._quiet_until = 0.0
 
-    def call(self, work: Callable[[], Result], is_wanted: Callable[[], bool]) -> Result:
+    def call[Result](self, work: Callable[[], Result], is_wanted: Callable[[], bool]) -> Result:
         """Try until an answer comes, patience runs out, or nobody wants the answer any more."""
         running: list[Future[Result]] = []
         start = monotonic()
@@ -80,7 +77,7 @@ class Line:
             raise TryAgain(f"gave up after {monotonic() - start:.0f} s: {cause}") from cause
         return result
 
-    def _attempt(self, work: Callable[[], Result], running: list[Future[Result]]) -> Result:
+    def _attempt[Result](self, work: Callable[[], Result], running: list[Future[Result]]) -> Result:
         with self._slots:
             if not any(attempt.done() for attempt in running):
                 while (pause := self._paused_until - monotonic()) > 0:

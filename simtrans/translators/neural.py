@@ -40,7 +40,9 @@ class NeuralTranslator:
 
     def submit(self, queries: Sequence[Query]) -> list[Future[list[Continuation]]]:
         best = self.logits(queries).softmax(dim=1).topk(ALTERNATIVES)
-        continuations = map(self._continuation, best.indices.tolist(), best.values.tolist())
+        continuations = map(
+            self._continuation, best.indices.tolist(), best.values.tolist(), strict=True
+        )
         futures: list[Future[list[Continuation]]] = [Future() for _ in queries]
         for future, query in zip(futures, queries, strict=True):
             answer = list(islice(continuations, len(query.sources) * len(query.outputs)))

@@ -27,7 +27,7 @@ class OpenEnd:
         save_weights({"embeddings": self.embeddings, "fingerprint": mark}, path, FORMAT)
 
     @classmethod
-    def load(cls, path: Path) -> "OpenEnd":
+    def load(cls, path: Path) -> OpenEnd:
         tensors = load_weights(path, FORMAT)
         if tensors.keys() != {"embeddings", "fingerprint"} or not _is_table(tensors["embeddings"]):
             raise SimtransError(f"the open end {path} is damaged")

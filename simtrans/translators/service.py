@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from time import time
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx2
 from pydantic import TypeAdapter, ValidationError
@@ -12,8 +12,6 @@ from pydantic import TypeAdapter, ValidationError
 from simtrans.errors import SimtransError
 from simtrans.translators.keys import redact
 from simtrans.translators.line import Limits, Line, TryAgain
-
-Reply = TypeVar("Reply")
 
 CONNECT_SECONDS = 5.0
 STARTUP_PATIENCE = 15.0
@@ -43,7 +41,7 @@ class Service:
         )
         self._rate_pause = self._rate_paused_until = 0.0
 
-    def ask(self, path: str, reply: TypeAdapter[Reply], body: Any = None) -> Reply:
+    def ask[Reply](self, path: str, reply: TypeAdapter[Reply], body: Any = None) -> Reply:
         """POST the body, or GET without one."""
         try:
             response = self._client.request("GET" if body is None else "POST", path, json=body)
@@ -57,7 +55,7 @@ class Service:
         except ValidationError:
             raise Refused(response.status_code, f"/{path} answers in an unknown form") from None
 
-    def at_startup(self, work: Callable[[], Reply]) -> Reply:
+    def at_startup[Reply](self, work: Callable[[], Reply]) -> Reply:
         # A server may load its model for the first request, so only errors are cut short.
         line = Line(self.name, self._limits.model_copy(update={"timeout": self._limits.patience}))
         deadline = time() + STARTUP_PATIENCE

@@ -50,7 +50,7 @@ class Vocabulary:
         """The ids that close a source which goes on."""
 
     @classmethod
-    def of_t5(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
+    def of_t5(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> Vocabulary:
         splitter = SentencePieceProcessor(model_file=str(folder / "spiece.model"))
         pieces = splitter.id_to_piece(list(range(len(splitter))))
         ids = {piece: number for number, piece in enumerate(pieces)}
@@ -61,7 +61,7 @@ class Vocabulary:
         return cls(splitter, source_ids, ids, start_id, t5_prompt(pair), open_end=T5_OPEN_END)
 
     @classmethod
-    def of_marian(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> "Vocabulary":
+    def of_marian(cls, folder: Path, config: Any, pair: Pair = DEFAULT_PAIR) -> Vocabulary:
         _check_marian_pair(folder, pair)
         splitter = SentencePieceProcessor(model_file=str(folder / "source.spm"))
         target = "vocab.json" if config.share_encoder_decoder_embeddings else "target_vocab.json"

@@ -44,7 +44,7 @@ phrases = st.lists(st.sampled_from("abcd"), min_size=1, max_size=6)
 @given(phrases, st.lists(phrases, min_size=2, max_size=3))
 def test_no_other_cut_has_fewer_word_errors(words, references):
     def errors(spans):
-        return sum(map(word_errors, (words[span] for span in spans), references))
+        return sum(map(word_errors, (words[span] for span in spans), references, strict=True))
 
     ends = combinations_with_replacement(range(1, len(words) + 1), len(references) - 1)
     fewest = min(errors([slice(*pair) for pair in pairwise([0, *end, None])]) for end in ends)

@@ -59,10 +59,8 @@ export class Link {
 
   async open() {
     try {
-      // Node has its own from version 22.
-      const Socket = globalThis.WebSocket ?? (await import("ws")).WebSocket;
       const url = await this.#party.address();
-      if (!this.#closed) this.#listen(new Socket(url.href));
+      if (!this.#closed) this.#listen(new WebSocket(url.href));
     } catch (error) {
       this.#lose(error);
     }
