@@ -1,6 +1,7 @@
 """simtrans serve"""
 
 import asyncio
+import atexit
 import gc
 import os
 import re
@@ -104,6 +105,8 @@ def _load_engine(pairs: list[Namespace]) -> Engine:
             list(interpreter.translate("Wir sind jetzt bereit."))
     gc.collect()
     gc.freeze()
+    # Extensions such as triton report at exit what was never freed.
+    atexit.register(gc.unfreeze)
     gc.enable()
     return Engine(*(interpreter.direction for interpreter in interpreters))
 

@@ -80,3 +80,11 @@ def test_sigterm_drains_and_a_client_carries_on_after_the_restart(start_server, 
             assert server.process.wait(60) == 0
             with start_server("python:boxes:moody", "--port", ports[0], "--grpc-port", ports[1]):
                 assert text + resuming.words("Neustart") + resuming.end() == "VOR DEM NEUSTART"
+
+
+def test_a_server_with_a_model_logs_only_json_to_the_end(start_server):
+    with start_server("google/flan-t5-small", "--log-format", "json", stderr=PIPE) as server:
+        server.process.terminate()
+        _, log = server.process.communicate(timeout=60)
+    assert server.process.returncode == 0
+    assert [line for line in log.splitlines() if not line.startswith("{")] == []
